@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+project(assay VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+option(ASSAY_TESTS "Build the tests" OFF)
+
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+
+assay_layer(base PUBLIC fmt::fmt Boost::headers Threads::Threads PRIVATE cryptopp)
+assay_layer(process PUBLIC assay_base PRIVATE seccomp)
+assay_layer(store PUBLIC assay_base PRIVATE SQLiteCpp)
+assay_layer(report PUBLIC assay_base nlohmann_json::nlohmann_json)
+assay_layer(settings PUBLIC assay_process assay_report PRIVATE tomlplusplus::tomlplusplus)
+assay_layer(smt PUBLIC assay_process)
+assay_layer(verify
+  PUBLIC assay_process assay_store assay_report assay_settings assay_smt
+  PRIVATE re2 tomlplusplus::tomlplusplus)
+assay_embed_runtime(assay_verify)
+assay_layer(audit PUBLIC assay_verify)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+add_executable(assay ${cli_sources})
+target_link_libraries(assay PRIVATE assay_audit CLI11::CLI11)
+set_source_files_properties(src/cli/main.cpp PROPERTIES
+  COMPILE_DEFINITIONS ASSAY_VERSION="${PROJECT_VERSION}")
+
+if(ASSAY_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

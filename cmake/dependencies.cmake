@@ -1,0 +1,19 @@
+find_package(Threads REQUIRED)
+find_package(Boost 1.81 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(SQLiteCpp REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+# The first of the names that exists.
+function(assay_import_library name)
+  find_library(${name}_LIBRARY NAMES ${ARGN} REQUIRED)
+  add_library(${name} UNKNOWN IMPORTED)
+  set_target_properties(${name} PROPERTIES IMPORTED_LOCATION ${${name}_LIBRARY})
+endfunction()
+
+# Static where possible: loading all of Crypto++ would double the time that assay takes to start.
+assay_import_library(cryptopp libcrypto++.a cryptopp)
+assay_import_library(re2 re2)
+assay_import_library(seccomp seccomp)

@@ -1,0 +1,19 @@
+// The main job: find the evidence in a tree, and run each job that applies to it.
+#pragma once
+
+#include <memory>
+
+#include "report/report.h"
+#include "settings/settings.h"
+
+namespace assay::audit {
+
+struct Options {
+  settings::Settings settings;
+  bool use_cache = true;
+};
+
+/// `path` is an absolute folder or file. Throws if it holds nothing to check.
+std::unique_ptr<report::Report> audit(const fs::path& path, const Options& options);
+
+}  // namespace assay::audit

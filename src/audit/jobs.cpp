@@ -1,0 +1,34 @@
+#include "audit/jobs.h"
+
+#include <algorithm>
+#include <array>
+
+#include "verify/report.h"
+
+namespace assay::audit {
+namespace {
+
+std::unique_ptr<report::Report> run_verify(std::span<const fs::path> files, const Options& options,
+                                           std::vector<PassedOver>& passed_over) {
+  verify::Discovery found;
+  verify::discover_among(files, nullptr, found);
+  std::ranges::move(found.passed_over, std::back_inserter(passed_over));
+  if (found.files.empty()) {
+    return nullptr;
+  }
+  verify::Options chosen = verify::options_from(options.settings);
+  chosen.use_cache = options.use_cache;
+  chosen.keep_going = true;
+  return make_report(verify::verify({.files = std::move(found.files)}, chosen));
+}
+
+}  // namespace
+
+std::span<const Job> jobs() {
+  static constexpr std::array table{
+      Job{"verify", verify::may_be_proof, run_verify},
+  };
+  return table;
+}
+
+}  // namespace assay::audit

@@ -1,0 +1,136 @@
+#include "cli/commands.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <iostream>
+#include <system_error>
+
+#include "audit/audit.h"
+#include "audit/doctor.h"
+#include "base/error.h"
+#include "base/interrupt.h"
+#include "process/scratch.h"
+#include "verify/report.h"
+
+namespace assay::cli {
+namespace {
+
+fs::path existing_path(const std::string& given) {
+  std::error_code fault;
+  if (!fs::exists(fs::status(given, fault))) {
+    throw Error("cannot read {}: {}", given, fault.message());
+  }
+  return absolute_path(given);
+}
+
+/// The folder that reported paths are relative to: the deepest that holds all of these.
+fs::path root_of(std::span<const fs::path> paths) {
+  if (paths.empty()) {
+    return fs::current_path();
+  }
+  fs::path root = fs::is_directory(paths.front()) ? paths.front() : paths.front().parent_path();
+  while (!std::ranges::all_of(paths, [&](const fs::path& path) { return is_within(path, root); })) {
+    root = root.parent_path();
+  }
+  return root;
+}
+
+std::string read_standard_input() {
+  std::string text;
+  std::array<char, std::size_t{1} << 16> buffer;
+  while (const ssize_t size = read(STDIN_FILENO, buffer.data(), buffer.size())) {
+    throw_if_interrupted();
+    if (size < 0) {
+      throw Error("cannot read standard input: {}", system_error_text());
+    }
+    text.append(buffer.data(), static_cast<std::size_t>(size));
+    if (text.size() > max_file_bytes) {
+      throw Error("standard input is past the limit of {} MiB", max_file_bytes >> 20);
+    }
+  }
+  return text;
+}
+
+verify::ProofFile save_standard_input(const verify::Language* language, const fs::path& folder) {
+  const std::string text = read_standard_input();
+  language = language != nullptr ? language : verify::guess_language(text);
+  if (language == nullptr) {
+    throw Error("cannot tell the language of standard input; name it with --prover");
+  }
+  const fs::path file = folder / fmt::format("Input{}", language->extensions.front());
+  write_file(file, text);
+  return {file, language};
+}
+
+int deliver(const report::Report& result, const Arguments& arguments,
+            const settings::Settings& settings, report::PathStyle paths) {
+  throw_if_interrupted();
+  if (arguments.json) {
+    report::JsonWriter json(std::cout, paths);
+    write_json(result, json);
+    std::cout << '\n';
+  } else {
+    // Editors and terminals open paths from where the user stands.
+    paths.root = fs::current_path();
+    report::Terminal terminal(std::cout, report::wants_colour(STDOUT_FILENO), paths);
+    print(result, terminal);
+  }
+  if (!std::cout.flush()) {
+    throw Error("cannot write the result: {}", system_error_text());
+  }
+  return fails(result.findings(), settings.fail_on.value_or(report::FailOn::Error))
+             ? status_findings
+             : status_passed;
+}
+
+}  // namespace
+
+int run_audit(const Arguments& arguments) {
+  const fs::path path = existing_path(arguments.paths.empty() ? "." : arguments.paths.front());
+  const fs::path root = root_of({&path, 1});
+  const audit::Options options{settings::resolve(arguments.flags, root), !arguments.no_cache};
+  return deliver(*audit::audit(path, options), arguments, options.settings, {root, {}});
+}
+
+int run_verify(const Arguments& arguments) {
+  std::vector<std::string> given =
+      arguments.paths.empty() ? std::vector<std::string>{"."} : arguments.paths;
+  const bool reads_input = std::erase(given, "-") > 0;
+  std::vector<fs::path> paths;
+  std::ranges::transform(given, std::back_inserter(paths), existing_path);
+  report::PathStyle style{root_of(paths), {}};
+  const settings::Settings settings = settings::resolve(arguments.flags, style.root);
+  const auto prover =
+      arguments.prover.empty() ? verify::ProverChoice{} : verify::find_prover(arguments.prover);
+
+  verify::Options options = verify::options_from(settings);
+  options.use_cache = !arguments.no_cache;
+  options.prover = prover.name;
+  options.expect = arguments.expect_sat ? verify::Expectation::Sat : verify::Expectation::Unsat;
+
+  verify::Discovery found = verify::discover(paths, prover.language, settings.excluded);
+  std::optional<process::Scratch> scratch;
+  if (reads_input) {
+    found.files.push_back(save_standard_input(prover.language, scratch.emplace().path()));
+    style.standard_input = found.files.back().path;
+    if (paths.empty()) {
+      std::ranges::copy(settings::project_allowances(style.root),
+                        std::back_inserter(options.allowances));
+    }
+  }
+  if (found.files.empty()) {
+    throw Error("found no proofs in {}{}", fmt::join(given, ", "),
+                report::describe_passed_over(found.passed_over, {fs::current_path(), {}}));
+  }
+  return deliver(*make_report(verify::verify(std::move(found), options)), arguments, settings,
+                 style);
+}
+
+int run_doctor(const Arguments& arguments) {
+  const settings::Settings settings = settings::resolve(arguments.flags, fs::current_path());
+  return deliver(*audit::doctor(settings), arguments, settings, {fs::current_path(), {}});
+}
+
+}  // namespace assay::cli

@@ -1,0 +1,60 @@
+#include "process/tool.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <system_error>
+
+#include "base/text.h"
+
+namespace assay::process {
+namespace {
+
+/// The whole of a prefix that a package manager owns. Any other may be a home folder, of which
+/// only programs and libraries are shown.
+std::vector<fs::path> installation_of(const fs::path& program) {
+  const fs::path folder = program.parent_path();
+  if (folder.filename() != "bin") {
+    return {program};
+  }
+  const fs::path prefix = folder.parent_path();
+  const fs::path home = environment_variable("HOME").value_or("/");
+  const bool personal = is_within(home, prefix) || prefix == home / ".local";
+  constexpr std::array marks{"conda-meta", ".opam-switch", "lib/lean"};
+  const bool managed = std::ranges::any_of(marks, [&](const char* mark) {
+    std::error_code absent;
+    return fs::exists(prefix / mark, absent);
+  });
+  if (managed && !personal) {
+    return {prefix};
+  }
+  std::vector<fs::path> parts{folder, prefix / "lib", prefix / "lib64", prefix / "libexec"};
+  if (!personal) {
+    parts.push_back(prefix / "share");
+  }
+  return parts;
+}
+
+}  // namespace
+
+Tool tool_at(const fs::path& program) {
+  Tool tool{.name = program.filename(), .program = fs::canonical(program)};
+  tool.readable = installation_of(tool.program);
+  return tool;
+}
+
+std::optional<Tool> find_tool(std::string_view name) {
+  const std::string search_path = environment_variable("PATH").value_or("");
+  for (const std::string_view folder : split(search_path, ":")) {
+    const fs::path program = fs::path(folder) / name;
+    std::error_code absent;
+    if (program.is_absolute() && access(program.c_str(), X_OK) == 0 &&
+        fs::is_regular_file(program, absent)) {
+      return tool_at(program);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace assay::process

@@ -1,0 +1,64 @@
+#include "process/usage.h"
+
+#include <fmt/format.h>
+
+#include <fstream>
+#include <string>
+#include <system_error>
+#include <vector>
+
+#include "base/text.h"
+
+namespace assay::process {
+namespace {
+
+std::uint64_t memory_of(pid_t pid) {
+  std::ifstream status(fmt::format("/proc/{}/status", pid));
+  std::uint64_t kibibytes = 0;
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with("RssAnon:") || line.starts_with("RssShmem:") ||
+        line.starts_with("VmSwap:")) {
+      kibibytes += parse_integer(split(line).at(1)).value_or(0);
+    }
+  }
+  return kibibytes << 10;
+}
+
+}  // namespace
+
+Usage measure_tree(pid_t root, std::size_t most_processes) {
+  Usage usage;
+  std::vector<pid_t> waiting{root};
+  while (!waiting.empty() && usage.processes <= most_processes) {
+    const pid_t pid = waiting.back();
+    waiting.pop_back();
+    ++usage.processes;
+    usage.memory += memory_of(pid);
+    std::error_code gone;
+    for (fs::directory_iterator thread(fmt::format("/proc/{}/task", pid), gone), end; thread != end;
+         thread.increment(gone)) {
+      std::ifstream children(thread->path() / "children");
+      for (pid_t child = 0; children >> child;) {
+        waiting.push_back(child);
+      }
+    }
+  }
+  return usage;
+}
+
+std::uint64_t measure_folder(const fs::path& folder) {
+  constexpr std::uint64_t cost_of_an_entry = 4096;
+  std::uint64_t bytes = 0;
+  std::error_code gone;
+  for (fs::recursive_directory_iterator entry(folder, gone), end; entry != end;
+       entry.increment(gone)) {
+    bytes += cost_of_an_entry;
+    if (!entry->is_symlink(gone) && entry->is_regular_file(gone)) {
+      const auto size = entry->file_size(gone);
+      bytes += gone ? 0 : size;
+    }
+  }
+  return bytes;
+}
+
+}  // namespace assay::process

@@ -1,0 +1,134 @@
+#include "report/terminal.h"
+
+#include <unistd.h>
+
+#include <array>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace assay::report {
+namespace {
+
+constexpr std::size_t widest_excerpt = 160;
+constexpr std::size_t most_evidence_lines = 24;
+
+Tone tone_of(Level level) {
+  constexpr std::array tones{Tone::Strong, Tone::Doubtful, Tone::Bad};
+  return tones.at(static_cast<std::size_t>(level));
+}
+
+}  // namespace
+
+bool is_capable_terminal(int descriptor) {
+  return isatty(descriptor) == 1 && environment_variable("TERM").value_or("dumb") != "dumb";
+}
+
+bool wants_colour(int descriptor) {
+  return is_capable_terminal(descriptor) && !environment_variable("NO_COLOR");
+}
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    const auto next = at + 1 < text.size() ? static_cast<unsigned char>(text[at + 1]) : 0;
+    if (byte == '\t') {
+      safe += ' ';
+    } else if (byte < 0x20 || byte == 0x7F) {
+      safe += fmt::format("\\x{:02x}", byte);
+    } else if (byte == 0xC2 && next >= 0x80 && next < 0xA0) {
+      safe += fmt::format("\\u{:04x}", next);
+      ++at;
+    } else {
+      safe += text[at];
+    }
+  }
+  return safe;
+}
+
+Terminal& Terminal::write(std::string_view text, Tone tone) {
+  constexpr std::array codes{"", "1", "2", "32", "1;33", "1;31"};
+  if (colour_ && tone != Tone::Plain) {
+    out_ << "\x1b[" << codes.at(static_cast<std::size_t>(tone)) << 'm' << printable(text)
+         << "\x1b[0m";
+  } else {
+    out_ << printable(text);
+  }
+  return *this;
+}
+
+void Terminal::line(std::string_view text, Tone tone) {
+  write(text, tone);
+  out_ << '\n';
+}
+
+std::string Terminal::show(const Place& place) const {
+  std::string text = paths_.show(place.file);
+  if (place.line > 0) {
+    text += fmt::format(":{}", place.line);
+    if (place.column > 0) {
+      text += fmt::format(":{}", place.column);
+    }
+  }
+  return text;
+}
+
+void Terminal::indented(std::string_view text, std::string_view indent) {
+  for (const std::string_view part : split_lines(text)) {
+    write(indent).line(part);
+  }
+}
+
+void Terminal::excerpt(const Place& place) {
+  if (place.line < 1) {
+    return;
+  }
+  if (!last_source_ || last_source_->file() != place.file) {
+    try {
+      last_source_.emplace(fs::path(place.file));
+    } catch (const Error&) {
+      return;  // The finding stands without its line.
+    }
+  }
+  const std::string text = shorten(last_source_->line(place.line), widest_excerpt);
+  if (trim(text).empty()) {
+    return;
+  }
+  write(fmt::format("{:>6} | ", place.line), Tone::Faint).line(text);
+  if (place.column > 0 && static_cast<std::size_t>(place.column) <= text.size()) {
+    write("       | ", Tone::Faint).line(std::string(place.column - 1, ' ') + '^', Tone::Strong);
+  }
+}
+
+void Terminal::finding(const Finding& finding) {
+  if (!finding.place.file.empty()) {
+    write(show(finding.place) + ": ", Tone::Strong);
+  }
+  const std::string_view message = finding.message;
+  const std::size_t first_line = std::min(message.find_first_of("\r\n"), message.size());
+  write(fmt::format("{}: ", name_of(finding.level)), tone_of(finding.level))
+      .write(message.substr(0, first_line))
+      .line(fmt::format(" [{}]", finding.rule), Tone::Faint);
+  indented(trim(message.substr(first_line)), "    ");
+  if (finding.level != Level::Note) {
+    excerpt(finding.place);
+  }
+  std::size_t shown = 0;
+  for (const Evidence& evidence : finding.evidence) {
+    if (++shown > most_evidence_lines) {
+      line(fmt::format("    and {} more; --json has all", finding.evidence.size() - shown + 1));
+      break;
+    }
+    if (evidence.place.file.empty()) {
+      indented(evidence.text, "    ");
+    } else {
+      write("    ").write(evidence.text).line("  " + show(evidence.place), Tone::Faint);
+    }
+  }
+  if (!finding.next_step.empty()) {
+    write("    next: ", Tone::Faint).line(finding.next_step);
+  }
+}
+
+}  // namespace assay::report

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/ignore_rules.h"
+#include "base/source.h"
+#include "process/sandbox.h"
+#include "report/finding.h"
+
+namespace assay::settings {
+
+inline constexpr const char* file_name = "assay.toml";
+
+inline constexpr unsigned most_jobs = 1024;
+inline constexpr double least_seconds = 0.001;
+inline constexpr double most_seconds = 1e7;
+inline constexpr std::uint64_t most_mebibytes = std::uint64_t{1} << 30;
+inline constexpr int highest_trust = 5;
+
+const std::map<std::string, report::FailOn>& fail_on_names();
+const std::map<std::string, process::SandboxKind>& sandbox_names();
+
+/// An axiom that a settings file accepts.
+struct Allowance {
+  std::string axiom;
+  Place place;
+};
+
+/// What flags, or one file, ask for.
+struct Settings {
+  std::optional<unsigned> jobs;
+  std::optional<double> timeout;
+  std::optional<std::uint64_t> memory;
+  std::optional<std::uint64_t> seed;
+  std::optional<report::FailOn> fail_on;
+  std::optional<process::SandboxKind> sandbox;
+  std::optional<int> min_trust;
+  std::vector<fs::path> readable;
+  std::vector<Allowance> allowances;
+  IgnoreRules excluded;
+};
+
+/// The user's settings, overridden by those of the project at `folder`, overridden by `flags`.
+/// Allowances are the user's alone, since a project's go file by file. Throws on a faulty file.
+Settings resolve(const Settings& flags, const fs::path& folder);
+
+/// The allowances of the assay.toml nearest to `folder`.
+std::vector<Allowance> project_allowances(const fs::path& folder);
+
+}  // namespace assay::settings

@@ -1,0 +1,141 @@
+#include "verify/context.h"
+
+#include <fcntl.h>
+#include <re2/re2.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <system_error>
+#include <thread>
+
+#include "base/error.h"
+#include "base/interrupt.h"
+#include "base/text.h"
+#include "verify/languages.h"
+
+namespace assay::verify {
+
+Context::Context(const Options& options)
+    : options_(options),
+      sandbox_(options.sandbox),
+      workers_(options.jobs),
+      store_(store::cache_folder()) {}
+
+process::Tool Context::require_tool(std::initializer_list<std::string_view> names) const {
+  std::vector<std::string_view> wanted(names);
+  if (std::ranges::count(wanted, options_.prover) > 0) {
+    wanted = {options_.prover};
+  }
+  for (const std::string_view name : wanted) {
+    if (auto tool = process::find_tool(name)) {
+      return *std::move(tool);
+    }
+  }
+  throw Error("{} is not installed, or not on PATH. To install it: {}", fmt::join(wanted, " or "),
+              how_to_install(wanted.front()));
+}
+
+process::Command Context::command(const process::Tool& tool, std::vector<std::string> arguments,
+                                  const fs::path& folder) const {
+  process::Command command{.program = tool.program,
+                           .arguments = std::move(arguments),
+                           .folder = folder,
+                           .readable = tool.readable,
+                           .limits = options_.limits};
+  command.readable.insert(command.readable.end(), options_.readable.begin(),
+                          options_.readable.end());
+  return command;
+}
+
+const Digest& Context::own_fingerprint() {
+  return own_fingerprint_.get([&] { return fingerprint("/proc/self/exe"); });
+}
+
+std::string Context::remember(std::string_view key, const std::function<std::string()>& learn) {
+  const Digest entry = digest_parts({"fact", own_fingerprint(), key});
+  Lazy<std::string>* fact = nullptr;
+  {
+    const std::scoped_lock lock(mutex_);
+    fact = &facts_[entry];
+  }
+  return fact->get([&] {
+    if (!options_.use_cache) {
+      return learn();
+    }
+    std::optional<std::string> known = store_.get(entry);
+    if (!known) {
+      known = learn();
+      store_.put(entry, *known);
+    }
+    return *known;
+  });
+}
+
+process::Outcome Context::ask(const process::Tool& tool,
+                              const std::vector<std::string>& arguments) {
+  const process::Scratch scratch;
+  process::Command question = command(tool, arguments, scratch.path());
+  question.limits = {};
+  return sandbox_.run(question);
+}
+
+std::string Context::ask_once(const process::Tool& tool,
+                              const std::vector<std::string>& arguments) {
+  const std::string question =
+      fmt::format("{} {}", tool.program.string(), fmt::join(arguments, " "));
+  return remember(digest_parts({fingerprint(tool.program), question}), [&] {
+    const process::Outcome outcome = ask(tool, arguments);
+    if (!outcome.succeeded()) {
+      throw Error("`{}` {}\n{}", question, describe(outcome, {}), shorten(trim(outcome.err), 1000));
+    }
+    return outcome.out;
+  });
+}
+
+std::string Context::version(const process::Tool& tool) {
+  return remember(digest_parts({"version", tool.name, fingerprint(tool.program)}), [&] {
+    static const RE2 number(R"((\d+\.\d+(?:\.\d+)*))");
+    const ProverTool* known = find_prover_tool(tool.name);
+    const std::string_view flag = known != nullptr ? known->version_flag : "--version";
+    const process::Outcome outcome = ask(tool, {std::string(flag)});
+    std::string version;
+    return RE2::PartialMatch(outcome.out, number, &version) ? tool.name + " " + version : tool.name;
+  });
+}
+
+fs::path Context::helper_shelf() {
+  if (const auto cache = store::cache_folder()) {
+    std::error_code unwritable;
+    fs::create_directories(*cache / "helpers", unwritable);
+    if (!unwritable && access((*cache / "helpers").c_str(), W_OK) == 0) {
+      return fs::canonical(*cache / "helpers");
+    }
+  }
+  return spare_shelf_.get([] { return process::Scratch(); }).path();
+}
+
+fs::path Context::helper(std::string_view key, const std::function<void(const fs::path&)>& build) {
+  fs::path folder = helper_shelf() / digest_bytes(key).substr(0, 32);
+  if (fs::exists(folder)) {
+    return folder;
+  }
+  const Descriptor lock(open((folder.string() + ".lock").c_str(), O_CREAT | O_CLOEXEC, 0600));
+  while (lock && flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw_if_interrupted();
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  if (!fs::exists(folder)) {
+    const process::Scratch scratch;
+    build(scratch.path());
+    // Scratch may lie on another file system, and the folder must appear whole or not at all.
+    const fs::path partial = folder.string() + ".partial";
+    fs::remove_all(partial);
+    fs::copy(scratch.path(), partial,
+             fs::copy_options::recursive | fs::copy_options::copy_symlinks);
+    fs::rename(partial, folder);
+  }
+  return folder;
+}
+
+}  // namespace assay::verify

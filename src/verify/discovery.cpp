@@ -1,0 +1,214 @@
+// A file is taken for a look-alike only on its first word, and only on one with which no file of
+// the prover's can begin. So no proof can hide from an audit by quoting another language, and a
+// file that is neither is checked and rejected.
+#include "verify/discovery.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace assay::verify {
+namespace {
+
+constexpr std::size_t head_bytes = std::size_t{1} << 16;
+
+struct Comment {
+  std::string_view open;
+  std::string_view close;
+  bool nests = false;
+};
+
+struct LookAlike {
+  std::string_view extension;
+  std::string_view reason;
+  std::vector<Comment> comments;
+  LazyRE2 opening;
+};
+
+constexpr Comment line_comment{"//", "\n"};
+constexpr Comment block_comment{"/*", "*/"};
+
+std::span<const LookAlike> look_alikes() {
+  static const std::array<LookAlike, 7> table{{
+      {".v",
+       "Verilog, not Coq",
+       {line_comment, block_comment, {"(*", "*)", true}},
+       {R"(`\w|(module|macromodule|primitive|package|interface|config|parameter|localparam|wire|)"
+        R"(reg|integer|input|output|assign|always|initial|function|task|generate|typedef)\b)"}},
+      {".v", "V, not Coq", {line_comment, block_comment}, {R"((import|fn|pub|struct|const)\b)"}},
+      {".p",
+       "a P model, not TPTP",
+       {line_comment, block_comment},
+       {R"((event|eventset|machine|spec|type|enum|fun|module|test|interface|implementation|param|)"
+        R"(invariant|axiom|pure|init-condition)\s+[\w(])"}},
+      {".p", "Pascal, not TPTP", {{"{", "}"}, {"(*", "*)"}}, {R"((?i)(program|unit)\s+\w)"}},
+      {".mm",
+       "Objective-C++, not Metamath",
+       {line_comment, block_comment},
+       {R"(#\s*(import|include|if|ifdef|ifndef|pragma|define)\b|@\w|(namespace|using|extern)\s)"}},
+      {".mm", "a mind map, not Metamath", {}, {R"(<(\?xml|map)\b)"}},
+      {".cnf",
+       "a configuration file, not DIMACS",
+       {{"#", "\n"}, {";", "\n"}},
+       {R"(\[ *[\w.-]+ *\]|[A-Za-z_][\w.-]*[ \t]*=|[!.]include)"}},
+  }};
+  return table;
+}
+
+/// Extensions of proofs for which there is no prover here.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 7> unsupported{{
+    {".thy", "Isabelle"},
+    {".dfy", "Dafny"},
+    {".idr", "Idris"},
+    {".fst", "F*"},
+    {".miz", "Mizar"},
+    {".pvs", "PVS"},
+    {".tla", "TLA+"},
+}};
+
+std::string_view unsupported_prover(const fs::path& file) {
+  const std::string extension = lower_case(file.extension().native());
+  const auto* found = std::ranges::find(unsupported, extension, [](auto row) { return row.first; });
+  return found == unsupported.end() ? "" : found->second;
+}
+
+std::string_view after_comment(std::string_view text, const Comment& comment) {
+  text.remove_prefix(comment.open.size());
+  for (int depth = 1; depth > 0 && !text.empty();) {
+    const bool opens = comment.nests && text.starts_with(comment.open);
+    const bool closes = text.starts_with(comment.close);
+    // In a nesting comment, which is Coq's, a string hides the closing mark.
+    const std::size_t quoted = comment.nests && text[0] == '"' ? text.find('"', 1) : 0;
+    depth += opens ? 1 : closes ? -1 : 0;
+    text.remove_prefix(opens || closes ? comment.close.size()
+                                       : std::min(quoted, text.size() - 1) + 1);
+  }
+  return text;
+}
+
+std::string_view after_comments(std::string_view text, std::span<const Comment> comments) {
+  while (true) {
+    text = trim(text);
+    const auto comment = std::ranges::find_if(
+        comments, [&](const Comment& one) { return text.starts_with(one.open); });
+    if (comment == comments.end()) {
+      return text;
+    }
+    text = after_comment(text, *comment);
+  }
+}
+
+bool opens_with(std::string_view text, const RE2& pattern) {
+  return pattern.Match({text.data(), text.size()}, 0, text.size(), RE2::ANCHOR_START, nullptr, 0);
+}
+
+/// Why this file is not what its name suggests; empty if it is.
+std::string reason_to_pass(const fs::path& file) {
+  if (const std::string_view prover = unsupported_prover(file); !prover.empty()) {
+    return fmt::format("{}, which assay does not check", prover);
+  }
+  if (file.filename() == "lakefile.lean") {
+    return "Lake's configuration, not a proof";
+  }
+  const std::string extension = lower_case(file.extension().native());
+  std::optional<std::string> head;
+  for (const LookAlike& other : look_alikes()) {
+    if (other.extension == extension) {
+      head = head ? head : read_head(file, head_bytes);
+      if (opens_with(after_comments(without_byte_order_mark(*head), other.comments),
+                     *other.opening)) {
+        return std::string(other.reason);
+      }
+    }
+  }
+  return {};
+}
+
+const Language* require_proof(const fs::path& file, const Language* forced) {
+  if (forced != nullptr) {
+    return forced;
+  }
+  if (!may_be_proof(file)) {
+    throw Error("cannot tell the language of {} from its name; name it with --prover",
+                file.string());
+  }
+  if (const std::string reason = reason_to_pass(file); !reason.empty()) {
+    throw Error("{} is {}; --prover overrides this", file.string(), reason);
+  }
+  return language_by_extension(file);
+}
+
+}  // namespace
+
+bool may_be_proof(const fs::path& file) {
+  return language_by_extension(file) != nullptr || !unsupported_prover(file).empty();
+}
+
+void discover_among(std::span<const fs::path> files, const Language* only, Discovery& into) {
+  for (const fs::path& file : files) {
+    if (!may_be_proof(file)) {
+      continue;
+    }
+    std::string reason;
+    try {
+      reason = reason_to_pass(file);
+    } catch (const Error&) {
+      reason.clear();  // An unreadable file is kept, and reported when it is to be checked.
+    }
+    const Language* language = language_by_extension(file);
+    if (reason.empty() && only != nullptr && language != only) {
+      reason = fmt::format("not {}, which --prover asks for", only->title);
+    }
+    if (reason.empty()) {
+      into.files.push_back({file, language});
+    } else {
+      into.passed_over.push_back({file, std::move(reason)});
+    }
+  }
+}
+
+Discovery discover(std::span<const fs::path> paths, const Language* forced,
+                   const IgnoreRules& excluded) {
+  Discovery found;
+  for (const fs::path& path : paths) {
+    if (fs::is_directory(path)) {
+      Survey survey = survey_folder(path, may_be_proof, excluded);
+      std::ranges::move(survey.passed_over, std::back_inserter(found.passed_over));
+      discover_among(survey.files, forced, found);
+    } else {
+      found.files.push_back({path, require_proof(path, forced)});
+    }
+  }
+  std::ranges::sort(found.files, {}, &ProofFile::path);
+  const auto repeats = std::ranges::unique(found.files, {}, &ProofFile::path);
+  found.files.erase(repeats.begin(), repeats.end());
+  return found;
+}
+
+const Language* guess_language(std::string_view text) {
+  struct Opening {
+    std::string_view language;
+    LazyRE2 pattern;
+  };
+  static const std::array<Opening, 7> openings{{
+      {"dimacs", {R"((c.*\n\s*)*p\s+cnf\s)"}},
+      {"smt", {R"((;.*\n\s*)*\(\s*(set-|declare-|define-|assert\b))"}},
+      {"tptp", {R"((%.*\n\s*)*(fof|cnf|tff|thf|include)\s*\()"}},
+      {"metamath", {R"(\$[(\[cv{]\s)"}},
+      {"coq", {R"((Require|From|Theorem|Lemma|Definition|Fixpoint|Inductive|Axiom|Goal)\s)"}},
+      {"lean", {R"((theorem|def|example|inductive|namespace)\s)"}},
+      {"agda", {R"(module\s+\S+\s+where\b)"}},
+  }};
+  for (const auto& [name, opening] : openings) {
+    if (opens_with(trim(without_byte_order_mark(text)), *opening)) {
+      return find_prover(name).language;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace assay::verify

@@ -1,0 +1,126 @@
+#include "verify/languages.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace assay::verify {
+
+std::span<const Language> languages() {
+  static const std::array table{
+      Language{
+          .name = "coq",
+          .title = "Coq",
+          .extensions = {".v"},
+          .tools = {{"coqc", "coq"}, {"rocq", ""}},
+      },
+      Language{
+          .name = "lean",
+          .title = "Lean 4",
+          .extensions = {".lean"},
+          .tools = {{"lean", ""}},
+      },
+      Language{
+          .name = "agda",
+          .title = "Agda",
+          .extensions = {".agda", ".lagda", ".lagda.md", ".lagda.tex", ".lagda.rst", ".lagda.org"},
+          .tools = {{"agda", "agda-bin"}},
+      },
+      Language{
+          .name = "smt",
+          .title = "SMT-LIB",
+          .extensions = {".smt2", ".smt"},
+          .tools = {{"z3", "z3"}, {"cvc5", "cvc5"}},
+      },
+      Language{
+          .name = "tptp",
+          .title = "TPTP",
+          .extensions = {".p", ".tptp"},
+          .tools = {{"eprover", "eprover"}, {"SPASS", "spass"}},
+      },
+      Language{
+          .name = "dimacs",
+          .title = "DIMACS",
+          .extensions = {".cnf", ".dimacs"},
+          .tools = {{"cadical", "cadical"}, {"minisat", "minisat", "--help"}},
+      },
+      Language{
+          .name = "metamath",
+          .title = "Metamath",
+          .extensions = {".mm"},
+          .tools = {{"metamath", "metamath", "exit"}},
+      },
+      Language{
+          .name = "why3",
+          .title = "Why3",
+          .extensions = {".mlw", ".why"},
+          .tools = {{"why3", "why3"}},
+      },
+  };
+  return table;
+}
+
+const Language* language_by_extension(const fs::path& file) {
+  const std::string name = lower_case(file.filename().native());
+  for (const Language& language : languages()) {
+    if (std::ranges::any_of(language.extensions, [&](auto end) { return name.ends_with(end); })) {
+      return &language;
+    }
+  }
+  return nullptr;
+}
+
+ProverChoice find_prover(std::string_view name) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> aliases{
+      {{"lean4", "lean"},
+       {"e", "eprover"},
+       {"smt2", "smt"},
+       {"smtlib", "smt"},
+       {"smt-lib", "smt"},
+       {"sat", "dimacs"}}};
+  std::string wanted = lower_case(name);
+  for (const auto& [alias, meaning] : aliases) {
+    wanted = wanted == alias ? meaning : wanted;
+  }
+  std::vector<std::string_view> choices;
+  for (const Language& language : languages()) {
+    const std::size_t first = choices.size();
+    choices.push_back(language.name);
+    for (const ProverTool& tool : language.tools) {
+      if (tool.name != language.name) {
+        choices.push_back(tool.name);
+      }
+    }
+    for (const std::string_view choice : std::span(choices).subspan(first)) {
+      if (lower_case(choice) == wanted) {
+        return {&language, choice};
+      }
+    }
+  }
+  throw Error("unknown prover `{}`; --prover takes {}", name, fmt::join(choices, ", "));
+}
+
+const ProverTool* find_prover_tool(std::string_view program) {
+  for (const Language& language : languages()) {
+    const auto tool = std::ranges::find(language.tools, program, &ProverTool::name);
+    if (tool != language.tools.end()) {
+      return &*tool;
+    }
+  }
+  return nullptr;
+}
+
+std::string how_to_install(std::string_view program) {
+  if (program == "lean") {
+    return "scripts/setup, or use elan, or conda-forge's lean4";
+  }
+  if (program == "rocq") {
+    return "opam install rocq-prover";
+  }
+  const ProverTool* tool = find_prover_tool(program);
+  return tool == nullptr ? "scripts/setup --all" : fmt::format("apt-get install {}", tool->package);
+}
+
+}  // namespace assay::verify

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/files.h"
+
+namespace assay::verify {
+
+class Context;
+class Prover;
+
+struct ProverTool {
+  /// The program's name.
+  std::string_view name;
+  /// The Debian package that has it, if one does.
+  std::string_view package;
+  std::string_view version_flag = "--version";
+};
+
+struct Language {
+  /// As `--prover` takes it and JSON gives it.
+  std::string_view name;
+  std::string_view title;
+  /// In lower case. The first is given to standard input.
+  std::vector<std::string_view> extensions;
+  std::vector<ProverTool> tools;
+  std::unique_ptr<Prover> (*make_prover)(Context&) = nullptr;
+};
+
+std::span<const Language> languages();
+/// The language whose extension the file has, whatever its content.
+const Language* language_by_extension(const fs::path& file);
+
+struct ProverChoice {
+  const Language* language = nullptr;
+  /// The language's or the tool's name, as the table spells it.
+  std::string_view name;
+};
+
+/// Reads a `--prover` value in any letter case. Throws, listing the choices, if it is unknown.
+ProverChoice find_prover(std::string_view name);
+const ProverTool* find_prover_tool(std::string_view program);
+std::string how_to_install(std::string_view program);
+
+}  // namespace assay::verify

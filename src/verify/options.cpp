@@ -1,0 +1,23 @@
+#include "verify/options.h"
+
+#include "base/parallel.h"
+
+namespace assay::verify {
+
+Options options_from(const settings::Settings& settings) {
+  Options options{.jobs = settings.jobs.value_or(available_cores()),
+                  .seed = settings.seed.value_or(0),
+                  .sandbox = settings.sandbox.value_or(process::SandboxKind::Automatic),
+                  .readable = settings.readable,
+                  .min_trust = settings.min_trust.value_or(1),
+                  .allowances = settings.allowances};
+  if (settings.timeout) {
+    options.limits.time = process::Seconds(*settings.timeout);
+  }
+  if (settings.memory) {
+    options.limits.memory = *settings.memory * process::mebibyte;
+  }
+  return options;
+}
+
+}  // namespace assay::verify

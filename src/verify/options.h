@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+#include "process/command.h"
+#include "process/sandbox.h"
+#include "settings/settings.h"
+
+namespace assay::verify {
+
+/// The answer that an SMT-LIB or DIMACS query should give, where it states none itself.
+enum class Expectation : std::uint8_t { Unsat, Sat };
+
+struct Options {
+  unsigned jobs = 1;
+  std::uint64_t seed = 0;
+  /// For each file.
+  process::Limits limits;
+  process::SandboxKind sandbox = process::SandboxKind::Automatic;
+  /// More for provers to read, from the user's own settings.
+  std::vector<fs::path> readable;
+  bool use_cache = true;
+  /// A language or one of its tools, as `find_prover` spells it; empty to go by file names.
+  std::string prover;
+  Expectation expect = Expectation::Unsat;
+  int min_trust = 1;
+  /// The user's own. Those of each file's project are added to them.
+  std::vector<settings::Allowance> allowances;
+  /// Whether a prover that cannot run leaves its files `unknown`, rather than ending the job.
+  bool keep_going = false;
+};
+
+/// With the defaults for whatever is not set.
+Options options_from(const settings::Settings& settings);
+
+}  // namespace assay::verify

@@ -1,0 +1,30 @@
+#include "verify/result.h"
+
+#include <algorithm>
+#include <array>
+
+namespace assay::verify {
+
+std::string_view name_of(Verdict verdict) {
+  constexpr std::array<std::string_view, 7> names{"proved",     "conditional", "vacuous", "unknown",
+                                                  "incomplete", "refuted",     "rejected"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
+
+std::string_view name_of(Assumption::Kind kind) {
+  constexpr std::array<std::string_view, 6> names{"standard", "allowed",        "axiom",
+                                                  "compiler", "disabled-check", "hole"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+const Problem* refusal_in(const Checked& checked) {
+  for (const Verdict verdict : {Verdict::Rejected, Verdict::Unknown}) {
+    const auto found = std::ranges::find(checked.problems, verdict, &Problem::verdict);
+    if (found != checked.problems.end()) {
+      return &*found;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace assay::verify

@@ -1,0 +1,182 @@
+#include "verify/verify.h"
+
+#include <algorithm>
+#include <boost/pending/disjoint_sets.hpp>
+#include <cassert>
+#include <chrono>
+#include <deque>
+#include <map>
+
+#include "base/error.h"
+#include "verify/judge.h"
+#include "verify/schedule.h"
+
+namespace assay::verify {
+namespace {
+
+/// The provers of a run, and the tasks that they have planned.
+class Plan {
+ public:
+  Plan(std::span<const ProofFile> files, Context& context) : context_(context) {
+    for (const Language& language : languages()) {
+      std::vector<fs::path> paths;
+      for (const ProofFile& file : files) {
+        if (file.language == &language) {
+          attempt(language, std::span(&file.path, 1), [&] {
+            require_moderate_size(file.path);
+            read_head(file.path, 1);
+            paths.push_back(file.path);
+          });
+        }
+      }
+      if (!paths.empty()) {
+        attempt(language, paths, [&] { add_language(language, paths); });
+      }
+    }
+  }
+
+  std::span<Task> tasks() { return tasks_; }
+
+ private:
+  template <typename Step>
+  void attempt(const Language& language, std::span<const fs::path> paths, const Step& step) {
+    try {
+      step();
+    } catch (const Error& error) {
+      if (!context_.options().keep_going) {
+        throw;
+      }
+      for (const fs::path& path : paths) {
+        const Problem obstacle{
+            .verdict = Verdict::Unknown, .rule = "cannot-run", .message = error.what()};
+        const Unit& unit = unplanned_.emplace_back(Unit{.path = path, .obstacle = obstacle});
+        tasks_.push_back({.language = &language, .unit = &unit});
+      }
+    }
+  }
+
+  void add_language(const Language& language, std::span<const fs::path> paths) {
+    if (language.make_prover == nullptr) {
+      throw Error("this build has no prover for {}", language.title);
+    }
+    Prover& prover = *provers_.emplace_back(language.make_prover(context_));
+    const std::span<const Unit> units = prover.plan(paths);
+    const std::size_t first = tasks_.size();
+    tasks_.resize(first + units.size());
+    for (std::size_t index = 0; index < units.size(); ++index) {
+      Task& task = tasks_[first + index];
+      task.language = &language;
+      task.prover = &prover;
+      task.id = {index};
+      task.unit = &units[index];
+      for (const UnitId import : units[index].imports) {
+        task.imports.push_back(first + import.index);
+        tasks_[first + import.index].importers.push_back(first + index);
+      }
+    }
+  }
+
+  Context& context_;
+  std::vector<std::unique_ptr<Prover>> provers_;
+  std::deque<Unit> unplanned_;
+  std::vector<Task> tasks_;
+};
+
+/// The allowances in force for each folder, read before any prover runs so that a faulty settings
+/// file costs no time.
+class Allowances {
+ public:
+  Allowances(std::span<const ProofFile> files, const Options& options) : all_(options.allowances) {
+    for (const ProofFile& file : files) {
+      const auto [known, is_new] =
+          by_folder_.try_emplace(file.path.parent_path(), options.allowances);
+      if (!is_new) {
+        continue;
+      }
+      for (const settings::Allowance& allowance : settings::project_allowances(known->first)) {
+        known->second.push_back(allowance);
+        if (std::ranges::count(all_, allowance.place, &settings::Allowance::place) == 0) {
+          all_.push_back(allowance);
+        }
+      }
+    }
+  }
+
+  const std::vector<settings::Allowance>& all() const { return all_; }
+  std::span<const settings::Allowance> of(const fs::path& file) const {
+    return by_folder_.at(file.parent_path());
+  }
+
+ private:
+  std::vector<settings::Allowance> all_;
+  std::map<fs::path, std::vector<settings::Allowance>> by_folder_;
+};
+
+/// For each task, whether a file that was asked for in its project has a claim. Loose files form
+/// a project with those that they import.
+std::vector<bool> in_project_with_claims(std::span<const Task> tasks) {
+  boost::disjoint_sets_with_storage<> groups(tasks.size());
+  std::map<std::pair<const Language*, fs::path>, std::size_t> projects;
+  for (std::size_t index = 0; index < tasks.size(); ++index) {
+    const Task& task = tasks[index];
+    if (!task.unit->project.empty()) {
+      groups.union_set(
+          index, projects.try_emplace({task.language, task.unit->project}, index).first->second);
+    }
+    for (const std::size_t import : task.imports) {
+      groups.union_set(index, import);
+    }
+  }
+  std::vector<bool> group_has_claims(tasks.size());
+  for (std::size_t index = 0; index < tasks.size(); ++index) {
+    const Task& task = tasks[index];
+    if (task.unit->requested && task.entry && !task.entry->checked.claims.empty()) {
+      group_has_claims[groups.find_set(index)] = true;
+    }
+  }
+  std::vector<bool> answers(tasks.size());
+  for (std::size_t index = 0; index < tasks.size(); ++index) {
+    answers[index] = group_has_claims[groups.find_set(index)];
+  }
+  return answers;
+}
+
+}  // namespace
+
+Result verify(Discovery discovery, const Options& options) {
+  assert(!discovery.files.empty());
+  const auto start = std::chrono::steady_clock::now();
+  const Allowances allowances(discovery.files, options);
+  Context context(options);
+  Plan plan(discovery.files, context);
+  const std::span<Task> tasks = plan.tasks();
+  run_tasks(tasks, context);
+
+  Result result{.min_trust = options.min_trust,
+                .passed_over = std::move(discovery.passed_over),
+                .allowances = allowances.all()};
+  const std::vector<bool> beside_claims = in_project_with_claims(tasks);
+  result.files.reserve(discovery.files.size());
+  for (std::size_t index = 0; index < tasks.size(); ++index) {
+    Task& task = tasks[index];
+    assert(task.entry);
+    if (task.unit->requested && task.entry) {
+      FileResult& file =
+          result.files.emplace_back(FileResult{.path = task.unit->path,
+                                               .language = task.language,
+                                               .project = task.unit->project,
+                                               .checked = std::move(task.entry->checked),
+                                               .from_cache = task.from_cache,
+                                               .seconds = task.seconds});
+      judge_file(file, allowances.of(file.path), beside_claims[index]);
+    }
+  }
+  assert(result.files.size() == discovery.files.size());
+  std::ranges::sort(result.files, {}, &FileResult::path);
+  judge_run(result);
+  result.cache_trouble = options.use_cache ? context.store().trouble() : "";
+  result.seconds = process::Seconds(std::chrono::steady_clock::now() - start).count();
+  return result;
+}
+
+}  // namespace assay::verify
