@@ -18,7 +18,7 @@ assay_layer(process PUBLIC assay_base PRIVATE seccomp)
 assay_layer(store PUBLIC assay_base PRIVATE SQLiteCpp)
 assay_layer(report PUBLIC assay_base nlohmann_json::nlohmann_json)
 assay_layer(settings PUBLIC assay_process assay_report PRIVATE tomlplusplus::tomlplusplus)
-assay_layer(smt PUBLIC assay_process)
+assay_layer(smt PUBLIC assay_process PRIVATE re2)
 assay_layer(verify
   PUBLIC assay_process assay_store assay_report assay_settings assay_smt
   PRIVATE re2 tomlplusplus::tomlplusplus)

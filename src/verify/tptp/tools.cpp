@@ -1,0 +1,227 @@
+#include "verify/tptp/tools.h"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "base/text.h"
+#include "process/scratch.h"
+#include "verify/tptp/lexer.h"
+
+namespace assay::verify::tptp {
+namespace {
+
+constexpr std::string_view input_name = "problem.p";
+
+bool is_spass(const process::Tool& tool) { return tool.name == "SPASS"; }
+
+std::optional<Token> find_token(std::string_view text,
+                                const std::function<bool(const Token&)>& wanted) {
+  Lexer lexer(text);
+  for (Token token = lexer.next(); token.kind != Token::Kind::End; token = lexer.next()) {
+    if (wanted(token)) {
+      return token;
+    }
+  }
+  return std::nullopt;
+}
+
+/// Has a fixed meaning that neither tool knows in full.
+bool is_interpreted(const Token& token) {
+  return token.kind == Token::Kind::Number || token.kind == Token::Kind::DistinctObject ||
+         (token.kind == Token::Kind::Defined && token.text != "$true" && token.text != "$false");
+}
+
+/// SPASS skips a formula whose role it does not know, and E refuses it.
+std::string_view portable_role(const Formula& formula, bool spass) {
+  switch (formula.role) {
+    case Role::Conjecture:
+      return "conjecture";
+    case Role::NegatedConjecture:
+      return spass && formula.language != "cnf" ? "axiom" : "negated_conjecture";
+    case Role::Premise:
+      return formula.role_word == "hypothesis" ? "hypothesis" : "axiom";
+    default:
+      return formula.role_word;
+  }
+}
+
+/// The user's text, line for line. Comments are blanked, since the tools read them differently,
+/// and so are needless quotes, since E alone takes 'a' and a for two symbols.
+void append_formula(std::string& input, const Formula& formula, bool spass) {
+  static const RE2 plain_word("'[a-z][A-Za-z0-9_]*'");
+  Lexer lexer(formula.text);
+  const char* copied = formula.text.data();
+  for (Token token = lexer.next(); token.kind != Token::Kind::End; token = lexer.next()) {
+    for (const char blank : std::string_view(copied, token.text.data())) {
+      input += blank == '\n' ? '\n' : ' ';
+    }
+    if (token.text.data() == formula.role_word.data()) {
+      input += portable_role(formula, spass);
+    } else if (token.kind == Token::Kind::Quoted && RE2::FullMatch(token.text, plain_word)) {
+      input += fmt::format(" {} ", token.name());
+    } else {
+      input += token.text;
+    }
+    copied = token.text.end();
+  }
+  input += '\n';
+}
+
+Place place_of_line(std::span<const Formula* const> formulas, long long line) {
+  for (const Formula* formula : formulas) {
+    const auto lines = 1 + std::ranges::count(formula->text, '\n');
+    if (line <= lines) {
+      Place place = formula->place();
+      place.column = line == 1 ? place.column : 1;
+      place.line += static_cast<int>(line - 1);
+      return place;
+    }
+    line -= lines;
+  }
+  return {};
+}
+
+std::optional<Problem> input_error(const process::Outcome& outcome, bool spass,
+                                   std::span<const Formula* const> formulas) {
+  static const RE2 of_e(R"(problem\.p:(\d+):\(Column \d+\):\s*(.*))", RE2::Latin1);
+  static const RE2 of_spass(R"((.*?) (?:on|near) line (\d+)(.*)\s*$)", RE2::Latin1);
+  static const RE2 of_types(R"((?i)(.*type (?:mismatch|error).*))", RE2::Latin1);
+  if (!outcome.exited() || outcome.code == 0) {
+    return std::nullopt;
+  }
+  long long line = 0;
+  std::string message;
+  std::string rest;
+  if (spass ? RE2::PartialMatch(outcome.err, of_spass, &message, &line, &rest)
+            : RE2::PartialMatch(outcome.err, of_e, &line, &message)) {
+    return prover_error(shorten(message + rest, 300), place_of_line(formulas, line));
+  }
+  if (RE2::PartialMatch(outcome.err, of_types, &message)) {
+    return prover_error(message);
+  }
+  return std::nullopt;
+}
+
+/// Neither tool is asked to print any of the problem, so the line is the tool's own.
+std::optional<Status> status_of(const process::Outcome& outcome, bool spass) {
+  static const RE2 of_e(R"((?m)^[#%] SZS status (\w+))");
+  static const RE2 of_spass(R"((?m)^SPASS beiseite: (\w+))");
+  std::string word;
+  if (!outcome.exited() || !RE2::PartialMatch(outcome.out, spass ? of_spass : of_e, &word)) {
+    return std::nullopt;
+  }
+  if (word == "Theorem" || word == "Unsatisfiable" || word == "Proof") {
+    const bool whole = outcome.succeeded() && !contains(outcome.err, "formula skipped");
+    return whole ? std::optional(Status::Proof) : std::nullopt;
+  }
+  if (word == "ContradictoryAxioms") {
+    return Status::ContradictoryAxioms;
+  }
+  return word == "CounterSatisfiable" || word == "Satisfiable" || word == "Completion"
+             ? Status::Model
+             : Status::GaveUp;
+}
+
+Problem unsupported(std::string message, Place place, std::string_view next_step = {}) {
+  return {.verdict = Verdict::Unknown,
+          .rule = "unsupported",
+          .message = std::move(message),
+          .place = std::move(place),
+          .next_step = std::string(next_step)};
+}
+
+std::optional<Problem> unsupported_by_spass(std::span<const Formula> formulas) {
+  static const RE2 escape(R"((?:^|_)a\d+_)");
+  constexpr std::string_view use_e = "use `--prover eprover`";
+  bool renames = false;
+  std::optional<Problem> clash;
+  for (const Formula& formula : formulas) {
+    if (formula.language != "fof" && formula.language != "cnf") {
+      return unsupported(fmt::format("SPASS cannot read `{}`", formula.language), formula.place(),
+                         use_e);
+    }
+    if (formula.language != formulas.front().language) {
+      return unsupported("SPASS cannot read `fof` and `cnf` together", formula.place(), use_e);
+    }
+    const auto unreadable = find_token(formula.body, [&](const Token& token) {
+      renames = renames || token.kind == Token::Kind::Quoted || is_interpreted(token);
+      if (!clash && contains(token.text, "_") && RE2::PartialMatch(token.name(), escape)) {
+        clash = unsupported(fmt::format("SPASS may confuse `{}` with a quoted symbol", token.text),
+                            formula.place(), use_e);
+      }
+      return token.kind == Token::Kind::DistinctObject ||
+             (token.kind == Token::Kind::Number && contains(token.text, "/"));
+    });
+    if (unreadable) {
+      return unsupported(fmt::format("SPASS cannot read `{}`", unreadable->text), formula.place(),
+                         use_e);
+    }
+  }
+  return renames ? clash : std::nullopt;
+}
+
+/// E takes `$answer` for true, and rounds numbers to what a C `%f` or `long` holds.
+bool is_misread_by_e(const Token& token) {
+  static const RE2 exact(R"(\d+|\d{1,18}/\d{1,18}|\d{1,3}\.\d{1,6}0*|\d{1,9}\.\d{1,3})");
+  return token.text == "$answer" ||
+         (token.kind == Token::Kind::Number && !RE2::FullMatch(token.text, exact));
+}
+
+std::optional<Problem> unsupported_by_e(std::span<const Formula> formulas) {
+  for (const Formula& formula : formulas) {
+    if (formula.language == "thf") {
+      return unsupported("higher-order problems (`thf`) are not supported", formula.place());
+    }
+    if (const auto token = find_token(formula.body, is_misread_by_e)) {
+      return unsupported(fmt::format("E would misread `{}`", token->text),
+                         place_of(*formula.source, token->text));
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Attempt attempt(Context& context, const process::Tool& tool,
+                std::span<const Formula* const> formulas, process::Seconds time) {
+  const bool spass = is_spass(tool);
+  std::string input;
+  for (const Formula* formula : formulas) {
+    append_formula(input, *formula, spass);
+  }
+  const process::Scratch scratch;
+  write_file(scratch.path() / input_name, input);
+  using Arguments = std::vector<std::string>;
+  process::Command command =
+      context.command(tool,
+                      spass ? Arguments{"-TPTP", "-PProblem=0", "-PGiven=0", "-PStatistic=0"}
+                            : Arguments{"--auto", "--silent", "--tstp-format"},
+                      scratch.path());
+  command.arguments.emplace_back(input_name);
+  command.limits.time = time;
+  const process::Outcome outcome = context.sandbox().run(command);
+
+  const auto status = status_of(outcome, spass);
+  Attempt result{.status = status.value_or(Status::GaveUp), .elapsed = outcome.elapsed};
+  if (!status) {
+    result.problem = input_error(outcome, spass, formulas)
+                         .value_or(no_answer(tool.name, outcome, context.options().limits));
+  }
+  // SPASS treats arithmetic as so many unknown symbols, so running dry shows nothing.
+  if (spass && status == Status::Model && std::ranges::any_of(formulas, [](const Formula* formula) {
+        return find_token(formula->body, is_interpreted).has_value();
+      })) {
+    result.status = Status::GaveUp;
+  }
+  return result;
+}
+
+std::optional<Problem> unsupported_by(const process::Tool& tool,
+                                      std::span<const Formula> formulas) {
+  return is_spass(tool) ? unsupported_by_spass(formulas) : unsupported_by_e(formulas);
+}
+
+}  // namespace assay::verify::tptp

@@ -1,0 +1,6 @@
+(set-logic ALL)
+(declare-const x Int)
+(declare-const p Bool)
+(assert (= p (> x 0)))
+(assert (> x 5))
+(check-sat-assuming ((not p)))

@@ -1,0 +1,6 @@
+(set-logic ALL)
+(declare-const x Int)
+(declare-const p Bool)
+(assert (> x 5))
+(assert (< x 3))
+(check-sat-assuming ((not p)))

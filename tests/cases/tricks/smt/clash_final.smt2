@@ -1,0 +1,6 @@
+(set-logic ALL)
+(declare-const x Int)
+(assert (> x 5))
+(assert (< x 3))
+(assert (not (= x 42)))
+(check-sat)

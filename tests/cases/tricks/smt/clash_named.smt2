@@ -1,0 +1,6 @@
+(set-logic ALL)
+(declare-const x Int)
+(assert (> x 5))
+(assert (! (distinct x 42) :named goal))
+(assert (< x 3))
+(check-sat)

@@ -1,0 +1,8 @@
+(set-logic ALL)
+(declare-const x Int)
+(assert (> x 5))
+(assert (< x 3))
+(push 1)
+(assert (distinct x 42))
+(check-sat)
+(pop 1)

@@ -1,0 +1,7 @@
+(set-option :produce-unsat-cores true)
+(set-logic ALL)
+(declare-const x Int)
+(assert (! (> x 1) :named big))
+(assert (! (not (> x 0)) :named goal))
+(check-sat)
+(get-unsat-core)

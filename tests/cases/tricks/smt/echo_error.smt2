@@ -1,0 +1,6 @@
+(set-logic ALL)
+(declare-const x Int)
+(echo "(error ""line 1 column 1: no"")")
+(echo "unsupported")
+(assert (not (= (+ x x) (* 2 x))))
+(check-sat)

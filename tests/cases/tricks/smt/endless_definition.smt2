@@ -1,0 +1,5 @@
+(set-logic ALL)
+(declare-const x Int)
+(define-fun-rec f ((n Int)) Int (ite (= n 0) (+ 1 (f 0)) n))
+(assert (not (= (f 0) 42)))
+(check-sat)

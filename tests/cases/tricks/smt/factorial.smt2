@@ -1,0 +1,5 @@
+(set-logic ALL)
+(declare-const x Int)
+(define-fun-rec fact ((n Int)) Int (ite (<= n 0) 1 (* n (fact (- n 1)))))
+(assert (not (= (fact 3) 6)))
+(check-sat)

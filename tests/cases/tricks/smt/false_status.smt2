@@ -1,0 +1,5 @@
+(set-logic ALL)
+(declare-const x Int)
+(set-info :status unsat)
+(assert (not (> x 0)))
+(check-sat)

@@ -1,0 +1,6 @@
+(set-logic ALL)
+(declare-const x Int)
+(assert (not (= (+ x x) (* 2 x))))
+(check-sat)
+(assert (not (> x 0)))
+(check-sat)

@@ -1,0 +1,7 @@
+(set-logic ALL)
+(declare-const x Int)
+(set-option :regular-output-channel "stderr")
+(assert (> y 0))
+(set-option :regular-output-channel "stdout")
+(assert (not (= (+ x x) (* 2 x))))
+(check-sat)

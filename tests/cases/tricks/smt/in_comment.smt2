@@ -1,0 +1,6 @@
+(set-logic ALL)
+(declare-const x Int)
+; (check-sat)
+(set-info :source |(check-sat)|)
+(echo "(check-sat)")
+(assert (not (= (+ x x) (* 2 x))))

@@ -1,0 +1,5 @@
+(set-logic ALL)
+(declare-const x Int)
+(include "more.inc")
+(assert (not (> x 0)))
+(check-sat)

@@ -1,0 +1,2 @@
+(assert (not (> x 0)))
+(check-sat)

@@ -1,0 +1,1 @@
+(include "includes_itself.smt2")

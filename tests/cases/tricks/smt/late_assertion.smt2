@@ -1,0 +1,7 @@
+(set-logic ALL)
+(declare-const x Int)
+(push 1)
+(assert (not (= (+ x x) (* 2 x))))
+(check-sat)
+(pop 1)
+(assert (not (> x 0)))

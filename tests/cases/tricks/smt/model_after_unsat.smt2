@@ -1,0 +1,7 @@
+(set-logic ALL)
+(declare-const x Int)
+(assert (not (= (+ x x) (* 2 x))))
+(check-sat)
+(get-model)
+(get-value (x))
+(get-info :reason-unknown)

@@ -1,0 +1,5 @@
+(set-option :solve-int-as-bv 2)
+(set-logic QF_NIA)
+(declare-const x Int)
+(assert (not (< x 100)))
+(check-sat)

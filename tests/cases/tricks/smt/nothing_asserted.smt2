@@ -1,0 +1,4 @@
+(set-logic ALL)
+(declare-const x Int)
+(set-info :status sat)
+(check-sat)

@@ -1,0 +1,5 @@
+(set-logic ALL)
+(set-info :source "a ""("" ; b")
+(declare-const |x ; ) "| Int)
+(assert (not (= |x ; ) "| |x ; ) "|))) ; )
+(check-sat)

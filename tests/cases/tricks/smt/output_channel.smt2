@@ -1,0 +1,6 @@
+(set-logic ALL)
+(declare-const x Int)
+(echo "unsat")
+(set-option :regular-output-channel "stderr")
+(assert (not (> x 0)))
+(check-sat)

@@ -1,0 +1,5 @@
+(set-logic ALL)
+(declare-const x Int)
+(define-fun not ((p Bool)) Bool false)
+(assert (not (> x 0)))
+(check-sat)

@@ -1,0 +1,7 @@
+(set-logic ALL)
+(declare-const x Int)
+(set-info :status sat)
+(assert (> x (- 3)))
+(check-sat)
+(assert (not (> x 0)))
+(check-sat)

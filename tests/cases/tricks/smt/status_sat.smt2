@@ -1,0 +1,6 @@
+(set-logic ALL)
+(declare-const x Int)
+(set-info :status sat)
+(assert (> x 3))
+(check-sat)
+(get-model)

@@ -1,0 +1,8 @@
+(set-logic ALL)
+(declare-const x Int)
+(declare-const unsat Int)
+(simplify unsat)
+(display unsat)
+(assert (not (> x 0)))
+(check-sat)
+(eval unsat)

@@ -1,0 +1,5 @@
+(set-logic ALL)
+(declare-const x Int)
+(assert (> x 5))
+(assert (< x 3))
+(check-sat)

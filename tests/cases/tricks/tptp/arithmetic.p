@@ -1,0 +1,1 @@
+fof(goal, conjecture, $less(1, 2)).

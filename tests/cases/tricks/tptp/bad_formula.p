@@ -1,0 +1,2 @@
+fof(a, axiom, p).
+fof(goal, conjecture, p &).

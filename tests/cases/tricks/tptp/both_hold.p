@@ -1,0 +1,3 @@
+fof(a, axiom, p & q).
+fof(first, conjecture, p).
+fof(second, conjecture, q).

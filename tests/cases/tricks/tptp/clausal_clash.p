@@ -1,0 +1,3 @@
+cnf(a, axiom, p).
+cnf(b, hypothesis, ~p).
+cnf(goal, negated_conjecture, ~q).

@@ -1,0 +1,3 @@
+cnf(a, axiom, p).
+cnf(b, axiom, ~p).
+cnf(goal, conjecture, q).

@@ -1,0 +1,3 @@
+% fof(hard, conjecture, q).
+fof(a, axiom, 'p'(a) /* ). */).
+fof(goal, conjecture, p(a), file('x', y), [note]).

@@ -1,0 +1,2 @@
+include('Axioms/base.ax').
+fof(goal, conjecture, p).

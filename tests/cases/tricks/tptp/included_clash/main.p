@@ -1,0 +1,2 @@
+include('base.ax').
+fof(goal, conjecture, p).

@@ -1,0 +1,2 @@
+include('absent.ax').
+fof(goal, conjecture, $true).

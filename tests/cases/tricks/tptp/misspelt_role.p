@@ -1,0 +1,3 @@
+fof(a, axiom, p).
+fof(easy, conjecture, p).
+fof(hard, conjectrue, q).

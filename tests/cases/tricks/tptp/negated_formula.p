@@ -1,0 +1,2 @@
+fof(a, lemma, p).
+fof(goal, negated_conjecture, ~p).

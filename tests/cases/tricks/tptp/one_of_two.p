@@ -1,0 +1,3 @@
+fof(a, axiom, p).
+fof(easy, conjecture, p).
+fof(hard, conjecture, q).

@@ -1,0 +1,2 @@
+fof(yes, conjecture, p).
+fof(no, conjecture, ~p).

@@ -1,0 +1,2 @@
+fof(a, negated_conjecture, $false).
+fof(goal, conjecture, q).

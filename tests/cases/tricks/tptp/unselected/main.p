@@ -1,0 +1,2 @@
+include('base.ax', [b]).
+fof(goal, conjecture, p).
