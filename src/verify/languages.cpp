@@ -5,6 +5,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "verify/dimacs/dimacs.h"
+#include "verify/smt/smt.h"
+#include "verify/tptp/tptp.h"
+#include "verify/why3/why3.h"
 
 namespace assay::verify {
 
@@ -33,18 +37,21 @@ std::span<const Language> languages() {
           .title = "SMT-LIB",
           .extensions = {".smt2", ".smt"},
           .tools = {{"z3", "z3"}, {"cvc5", "cvc5"}},
+          .make_prover = make_smt_prover,
       },
       Language{
           .name = "tptp",
           .title = "TPTP",
           .extensions = {".p", ".tptp"},
           .tools = {{"eprover", "eprover"}, {"SPASS", "spass"}},
+          .make_prover = make_tptp_prover,
       },
       Language{
           .name = "dimacs",
           .title = "DIMACS",
           .extensions = {".cnf", ".dimacs"},
           .tools = {{"cadical", "cadical"}, {"minisat", "minisat", "--help"}},
+          .make_prover = make_dimacs_prover,
       },
       Language{
           .name = "metamath",
@@ -57,6 +64,7 @@ std::span<const Language> languages() {
           .title = "Why3",
           .extensions = {".mlw", ".why"},
           .tools = {{"why3", "why3"}},
+          .make_prover = make_why3_prover,
       },
   };
   return table;

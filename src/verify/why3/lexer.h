@@ -1,0 +1,26 @@
+// WhyML's tokens, split where Why3 splits them, so that no keyword can hide from assay.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace assay::verify::why3 {
+
+struct Token {
+  enum class Kind : std::uint8_t {
+    Word,
+    Operator,
+    Attribute,  ///< `[@vc:divergent]`
+    Location,   ///< `[#"file" 1 2 3]`, which makes Why3 report another place.
+    Other,      ///< A literal or punctuation.
+  };
+
+  Kind kind = Kind::Other;
+  std::string_view text;
+};
+
+/// Without comments. Never fails: Why3 itself reports what is malformed.
+std::vector<Token> tokens_of(std::string_view text);
+
+}  // namespace assay::verify::why3

@@ -1,0 +1,153 @@
+#include "verify/why3/task.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <vector>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "smt/sexpr.h"
+
+namespace assay::verify::why3 {
+namespace {
+
+constexpr std::string_view label_prefix = "assay!";
+
+struct Command {
+  smt::Sexpr text;
+  /// The name of the Why3 declaration that it came from.
+  std::string_view origin;
+};
+
+/// The declarations and assertions. The last is the negated goal.
+std::vector<Command> commands_of(std::string_view task) {
+  const smt::Reading reading = smt::read_sexprs(task);
+  std::vector<Command> commands;
+  const char* previous_end = task.data();
+  for (const smt::Sexpr text : reading.expressions) {
+    const std::string_view comments(previous_end, text.text.data());
+    previous_end = text.text.end();
+    const std::string_view head = text.head();
+    if (head == "assert" || head.starts_with("declare-") || head.starts_with("define-")) {
+      const std::size_t last = comments.rfind("\n;; ");
+      commands.push_back({.text = text,
+                          .origin = last == std::string_view::npos
+                                        ? std::string_view{}
+                                        : trim(comments.substr(last + 4))});
+    }
+  }
+  if (reading.error || commands.empty() || commands.back().text.head() != "assert") {
+    throw Error("Why3 wrote a task that is not SMT-LIB");
+  }
+  return commands;
+}
+
+/// Without a core that can be read, any of the labelled premises may have been used.
+Keys used_premises(const smt::Reply& reply, const std::map<std::string, std::string>& labels) {
+  const smt::Reading core = smt::read_sexprs(reply.text);
+  const bool readable = reply.complete && !reply.error() && core.expressions.size() == 1 &&
+                        core.expressions.front().is_list();
+  std::set<std::string_view> named;
+  for (const smt::Sexpr label : readable ? core.expressions.front().items() : core.expressions) {
+    named.insert(label.symbol());
+  }
+  Keys used;
+  for (const auto& [label, key] : labels) {
+    if (!readable || named.contains(label)) {
+      used.insert(key);
+    }
+  }
+  return used;
+}
+
+}  // namespace
+
+Response ask(process::Sandbox& sandbox, const smt::Solver& solver, std::string_view task,
+             const Question& question) {
+  std::vector<Command> commands = commands_of(task);
+  const Command goal = commands.back();
+  commands.pop_back();
+
+  smt::Script script;
+  if (!question.tracked.empty()) {
+    script.tell("(set-option :produce-unsat-cores true)");
+  }
+  if (solver.name == "cvc5") {
+    script.tell("(set-logic ALL)");
+  }
+  const bool selective = !question.tracked.empty() || !question.omitted.empty();
+  std::map<std::string, std::string> labels;
+  for (const auto& [text, origin] : commands) {
+    const std::string key = selective && text.head() == "assert" ? key_of(origin) : "";
+    if (question.omitted.contains(key)) {
+      continue;
+    }
+    if (question.tracked.contains(key)) {
+      const std::string label = fmt::format("{}{}", label_prefix, labels.size());
+      labels[label] = key;
+      script.tell(fmt::format("(assert (! {} :named {}))", text.items().back().text, label));
+    } else {
+      script.tell(text.text);
+    }
+  }
+  if (question.with_goal) {
+    script.tell(goal.text.text);
+  }
+  const std::size_t answer = script.ask("(check-sat)");
+  const std::size_t core = labels.empty() ? answer : script.ask("(get-unsat-core)");
+
+  const smt::Transcript transcript =
+      smt::run(sandbox, solver, script, {.print_models = question.wants_model});
+  Response response{.elapsed = transcript.outcome.elapsed};
+  if (const auto error = transcript.replies.front().error()) {
+    response.detail = error->message;
+    return response;
+  }
+  response.answer = transcript.replies[answer].answer().value_or(smt::Answer::Unknown);
+  if (response.answer == smt::Answer::Unsat) {
+    response.used = used_premises(transcript.replies[core], labels);
+  } else if (response.answer == smt::Answer::Sat) {
+    response.detail = transcript.replies[answer].model_excerpt();
+  }
+  return response;
+}
+
+bool is_faithful(std::string_view task, const Keys& own, const Keys& assumed_premises) {
+  const std::vector<Command> commands = commands_of(task);
+  std::vector<std::string_view> pending{commands.back().text.text};
+  std::map<std::string_view, std::string> origins;
+  std::multimap<std::string, std::string_view> definitions;
+  for (const auto& [text, origin] : commands) {
+    const std::string_view head = text.head();
+    if (head == "declare-fun" || head == "declare-const" || head == "define-fun") {
+      origins[text.items().at(1).symbol()] = key_of(origin);
+    }
+    if (head == "define-fun" || (head == "assert" && origin.ends_with("'def"))) {
+      definitions.emplace(key_of(origin), text.text);
+    } else if (head == "assert" && assumed_premises.contains(key_of(origin))) {
+      pending.push_back(text.text);
+    }
+  }
+  while (!pending.empty()) {
+    smt::Lexer lexer(pending.back());
+    pending.pop_back();
+    for (smt::Token token = lexer.next(); !token.text.empty(); token = lexer.next()) {
+      const auto symbol = origins.extract(smt::Sexpr{token.text}.symbol());
+      if (!symbol) {
+        continue;
+      }
+      auto [definition, last] = definitions.equal_range(symbol.mapped());
+      if (definition == last && !own.contains(symbol.mapped())) {
+        return false;
+      }
+      for (; definition != last; ++definition) {
+        pending.push_back(definition->second);
+      }
+    }
+  }
+  return true;
+}
+
+}  // namespace assay::verify::why3

@@ -1,0 +1,40 @@
+// One goal as Why3 writes it for a solver: SMT-LIB, with each command's origin in a comment.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "smt/solver.h"
+#include "verify/why3/facts.h"
+
+namespace assay::verify::why3 {
+
+/// What to ask about a task.
+struct Question {
+  /// Premises to report if the proof uses them.
+  Keys tracked;
+  Keys omitted;
+  /// False to ask whether the premises contradict each other.
+  bool with_goal = true;
+  bool wants_model = false;
+};
+
+struct Response {
+  smt::Answer answer = smt::Answer::Unknown;
+  /// After `unsat`, those of the tracked premises that the solver used.
+  Keys used;
+  /// A model after `sat`; otherwise the solver's error, if it gave one.
+  std::string detail;
+  process::Seconds elapsed{};
+};
+
+Response ask(process::Sandbox& sandbox, const smt::Solver& solver, std::string_view task,
+             const Question& question);
+
+/// Whether a model of the task is one of the goal too. It need not be where Why3 gives the solver
+/// only some axioms about a symbol, so all that the goal reaches must be built in, defined, or
+/// among the user's `own` symbols.
+bool is_faithful(std::string_view task, const Keys& own, const Keys& assumed_premises);
+
+}  // namespace assay::verify::why3
