@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "verify/dimacs/dimacs.h"
+#include "verify/lean/lean.h"
 #include "verify/smt/smt.h"
 #include "verify/tptp/tptp.h"
 #include "verify/why3/why3.h"
@@ -25,6 +26,7 @@ std::span<const Language> languages() {
           .title = "Lean 4",
           .extensions = {".lean"},
           .tools = {{"lean", ""}},
+          .make_prover = make_lean_prover,
       },
       Language{
           .name = "agda",
