@@ -1,0 +1,200 @@
+#include "verify/metamath/metamath.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "base/error.h"
+#include "base/lazy.h"
+#include "base/text.h"
+#include "verify/metamath/checker.h"
+#include "verify/metamath/database.h"
+#include "verify/metamath/scanner.h"
+
+namespace assay::verify {
+namespace metamath {
+namespace {
+
+/// What a file may include, directly or not, if it is read as a root.
+struct Inclusions {
+  std::set<fs::path> files;
+  std::string key;
+};
+
+std::string list_includes(const fs::path& file) {
+  std::string names;
+  Scanner scanner(file);
+  for (const Token* token = &scanner.next();
+       token->kind != Token::Kind::End && token->kind != Token::Kind::Fault;
+       token = &scanner.next()) {
+    if (token->kind == Token::Kind::Include) {
+      names += token->text + '\n';
+    }
+  }
+  return names;
+}
+
+/// A given file that another given file includes is a fragment: it is checked as part of that
+/// root, and reports its own share of the root's result.
+class MetamathProver final : public Prover {
+ public:
+  explicit MetamathProver(Context& context) : context_(context) {}
+
+  std::span<const Unit> plan(std::span<const fs::path> files) override {
+    tool_ = context_.require_tool({"metamath"});
+    const Digest binary = context_.fingerprint(tool_.program);
+    for (const fs::path& file : files) {
+      Unit& unit = units_.emplace_back();
+      unit.path = file;
+      unit.digest = context_.fingerprint(file);
+      inclusions_.push_back(find_inclusions(file));
+    }
+    choose_roots();
+    for (std::size_t index = 0; index < units_.size(); ++index) {
+      const Root& root = *root_of_[index];
+      units_[index].key = digest_parts({binary, root.key});
+      if (!root.fragments.empty()) {
+        units_[index].project = units_[root.unit].path.parent_path();
+      }
+    }
+    return units_;
+  }
+
+  std::optional<Checked> check(UnitId unit) override {
+    Root& root = *root_of_[unit.index];
+    if (root.fragments.empty()) {
+      return check_alone(unit.index).checked;
+    }
+    const Whole& whole = root.whole.get([&] { return check_alone(root.unit); });
+    const fs::path& path = units_[unit.index].path;
+    if (!whole.files.contains(path)) {
+      return check_alone(unit.index).checked;
+    }
+    return share_of(whole.checked, [&](const Place& place) {
+      return unit.index == root.unit ? !root.fragments.contains(place.file) : place.file == path;
+    });
+  }
+
+ private:
+  struct Whole {
+    Checked checked;
+    /// Those that were really read.
+    std::set<fs::path> files;
+  };
+
+  struct Root {
+    std::size_t unit = 0;
+    std::set<fs::path> fragments;
+    std::string key;
+    Lazy<Whole> whole;
+  };
+
+  /// An error anywhere stops the whole database, so every part reports it.
+  template <typename Owns>
+  static Checked share_of(const Checked& whole, const Owns& owns) {
+    Checked share;
+    share.tool = whole.tool;
+    std::ranges::copy_if(whole.claims, std::back_inserter(share.claims), owns, &Claim::place);
+    std::ranges::copy_if(whole.problems, std::back_inserter(share.problems),
+                         [&](const Problem& problem) {
+                           return problem.verdict != Verdict::Proved || owns(problem.place);
+                         });
+    return share;
+  }
+
+  Inclusions find_inclusions(const fs::path& root) {
+    Inclusions found;
+    std::vector<fs::path> pending{root};
+    std::set<std::string> seen;
+    while (!pending.empty()) {
+      const fs::path file = std::move(pending.back());
+      pending.pop_back();
+      const Digest digest = context_.fingerprint(file);
+      found.key += digest;
+      const std::string names =
+          context_.remember("metamath includes " + digest, [&] { return list_includes(file); });
+      for (const std::string_view name : split(names)) {
+        if (!seen.emplace(name).second) {
+          continue;
+        }
+        if (const auto path = find_included(root, std::string(name))) {
+          found.key += fmt::format(" {} ", name);
+          found.files.insert(*path);
+          pending.push_back(*path);
+        }
+      }
+    }
+    return found;
+  }
+
+  /// Those that include most go first, so that a root comes before its fragments.
+  void choose_roots() {
+    std::vector<std::size_t> order(units_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater{},
+                             [&](std::size_t unit) { return inclusions_[unit].files.size(); });
+    std::map<fs::path, std::size_t> unassigned;
+    for (const std::size_t unit : order) {
+      unassigned.emplace(units_[unit].path, unit);
+    }
+    root_of_.resize(units_.size());
+    for (const std::size_t unit : order) {
+      if (root_of_[unit] != nullptr) {
+        continue;
+      }
+      unassigned.erase(units_[unit].path);
+      Root& root = roots_.emplace_back();
+      root.unit = unit;
+      root.key = units_[unit].path.string() + inclusions_[unit].key;
+      root_of_[unit] = &root;
+      for (const fs::path& file : inclusions_[unit].files) {
+        if (const auto fragment = unassigned.extract(file)) {
+          root_of_[fragment.mapped()] = &root;
+          root.fragments.insert(file);
+          root.key += file.string() + inclusions_[fragment.mapped()].key;
+        }
+      }
+      root.key = digest_bytes(root.key);
+    }
+  }
+
+  Whole check_alone(std::size_t unit) {
+    const fs::path& path = units_[unit].path;
+    Database database = read_database(path);
+    Whole whole;
+    for (const SourceFile& file : database.files) {
+      whole.files.insert(file.path);
+    }
+    // Reading stopped early, so it cannot tell which files it would have reached.
+    if (database.fault) {
+      whole.files.insert(inclusions_[unit].files.begin(), inclusions_[unit].files.end());
+    }
+    const std::size_t parts = std::max<std::size_t>(context_.workers().count() / roots_.size(), 1);
+    whole.checked = check_database(context_, tool_, std::move(database), parts);
+    whole.checked.tool = context_.version(tool_);
+    if (find_inclusions(path).key != inclusions_[unit].key) {
+      throw Error("{} changed while it was being checked", path.string());
+    }
+    return whole;
+  }
+
+  Context& context_;
+  process::Tool tool_;
+  std::vector<Unit> units_;
+  std::vector<Inclusions> inclusions_;
+  std::deque<Root> roots_;
+  std::vector<Root*> root_of_;
+};
+
+}  // namespace
+}  // namespace metamath
+
+std::unique_ptr<Prover> make_metamath_prover(Context& context) {
+  return std::make_unique<metamath::MetamathProver>(context);
+}
+
+}  // namespace assay::verify

@@ -1,0 +1,1 @@
+one $p even s o $= ? $.

@@ -1,0 +1,12 @@
+$c num even o s $.
+$v n $.
+vn $f num n $.
+num-o $a num o $.
+num-s $a num s n $.
+even-o $a even o $.
+${ ss.1 $e even n $. ss $a even s s n $. $}
+$v m $.
+vm $f num m $.
+$c apart $.
+${ $d n m $. differ $a apart n m $. $}
+self $p apart n n $= vn vn differ $.

@@ -1,0 +1,2 @@
+$[ parts/base.mm $]
+$[ parts/two.mm $]

@@ -1,0 +1,1 @@
+two $p even s s o $= num-o even-o ss $.

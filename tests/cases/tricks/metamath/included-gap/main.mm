@@ -1,0 +1,2 @@
+$[ base.mm $]
+three $p even s s s o $= num-o num-s one ss $.

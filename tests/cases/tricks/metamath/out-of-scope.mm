@@ -1,0 +1,9 @@
+$c num even o s $.
+$v n $.
+vn $f num n $.
+num-o $a num o $.
+num-s $a num s n $.
+even-o $a even o $.
+${ ss.1 $e even n $. ss $a even s s n $. $}
+${ given $e even s o $. $}
+one $p even s o $= given $.

@@ -1,0 +1,13 @@
+$c num even o s $.
+$v n $.
+vn $f num n $.
+num-o $a num o $.
+num-s $a num s n $.
+even-o $a even o $.
+${ ss.1 $e even n $. ss $a even s s n $. $}
+two $p even s s o $= num-o even-o ss $.
+$( Begin $[ part.mm $] $)
+$( End $[ part.mm $] $)
+$( Begin $[ part.mm $] $)
+one $p even s o $= even-o $.
+$( End $[ part.mm $] $)
