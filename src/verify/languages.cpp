@@ -5,8 +5,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "verify/agda/agda.h"
 #include "verify/dimacs/dimacs.h"
 #include "verify/lean/lean.h"
+#include "verify/metamath/metamath.h"
 #include "verify/smt/smt.h"
 #include "verify/tptp/tptp.h"
 #include "verify/why3/why3.h"
@@ -33,6 +35,7 @@ std::span<const Language> languages() {
           .title = "Agda",
           .extensions = {".agda", ".lagda", ".lagda.md", ".lagda.tex", ".lagda.rst", ".lagda.org"},
           .tools = {{"agda", "agda-bin"}},
+          .make_prover = make_agda_prover,
       },
       Language{
           .name = "smt",
@@ -60,6 +63,7 @@ std::span<const Language> languages() {
           .title = "Metamath",
           .extensions = {".mm"},
           .tools = {{"metamath", "metamath", "exit"}},
+          .make_prover = make_metamath_prover,
       },
       Language{
           .name = "why3",

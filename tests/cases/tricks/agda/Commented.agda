@@ -1,0 +1,6 @@
+module Commented where
+
+{-
+claim : Set₁
+claim = Set
+-}

@@ -1,0 +1,7 @@
+module Other where
+
+open import Agda.Builtin.Equality
+open import Agda.Builtin.Nat
+
+fine : 1 + 1 ≡ 2
+fine = refl

@@ -1,0 +1,8 @@
+{-# OPTIONS --safe #-}
+module SafeHole where
+
+open import Agda.Builtin.Equality
+open import Agda.Builtin.Nat
+
+claim : 0 ≡ 1
+claim = {! later !}

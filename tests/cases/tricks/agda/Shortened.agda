@@ -1,0 +1,7 @@
+{-# OPTIONS --type-in #-}
+module Shortened where
+
+open import Agda.Builtin.Equality
+
+claim : Set ≡ Set
+claim = refl {A = Set}

@@ -1,0 +1,7 @@
+{-# OPTIONS --sized-types #-}
+module Sized where
+
+open import Agda.Builtin.Size
+
+claim : Size< ∞
+claim = ∞

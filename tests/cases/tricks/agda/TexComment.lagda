@@ -1,0 +1,4 @@
+% \begin{code}
+claim : 0 ≡ 1
+claim = refl
+% \end{code}

@@ -1,0 +1,9 @@
+module Undefined where
+
+open import Agda.Builtin.Equality
+open import Agda.Builtin.Nat
+
+fine : 1 + 1 ≡ 2
+fine = refl
+
+claim : 0 ≡ 1

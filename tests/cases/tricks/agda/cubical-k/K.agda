@@ -1,0 +1,6 @@
+module K where
+
+open import Agda.Builtin.Equality
+
+unique : {A : Set} {a : A} (p : a ≡ a) → p ≡ refl
+unique refl = refl

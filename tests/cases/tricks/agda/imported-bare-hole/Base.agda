@@ -1,0 +1,7 @@
+module Base where
+
+open import Agda.Builtin.Equality
+open import Agda.Builtin.Nat
+
+lemma : 0 ≡ 1
+lemma = ?

@@ -1,0 +1,6 @@
+module Base where
+
+open import Agda.Builtin.Equality
+open import Agda.Builtin.Nat
+
+postulate instance wrong : 0 ≡ 1
