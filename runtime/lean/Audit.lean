@@ -49,7 +49,7 @@ def assumptionsAt (graph : Graph) (isLeans : Node → Bool) (number : Nat) : Lis
 /-- The assumptions, and for each node those that lie beneath it. -/
 structure Dependence where
   assumptions : Array Assumption := #[]
-  beneath : Array (Array Nat)
+  beneath : Array (Array Nat) := #[]
 
 /-- Searches breadth first, upwards from the assumption. -/
 def Dependence.add (found : Dependence) (users : Array (Array Nat)) (assumption : Assumption) :
@@ -81,7 +81,7 @@ def dependence (graph : Graph) (isLeans : Node → Bool) : Dependence :=
 structure Findings where
   scope : Scope
   graph : Graph
-  dependence : Dependence
+  dependence : Dependence := {}
   ranges : Array (Thunk (NameMap DeclarationRanges))
 
 namespace Findings
@@ -202,10 +202,11 @@ unsafe def audit (library : IO.Ref Library) (job : Json) : IO Json := do
   let isChecked (node : Node) := origin node == .audited ||
     origin node == .prebuilt && (affordable || (node.info.value? true).isNone)
   let ranges := library.modules.map fun module => .mk fun _ => module.ranges
-  let findings : Findings := { scope, graph, ranges, dependence := dependence graph isLeans }
   match ← scope.replay graph isChecked with
-  | .error (number, reason) => return .mkObj [("refused", reason), ("at", findings.linkTo number)]
-  | .ok env =>
+  | .error (number, reason) =>
+    return .mkObj [("refused", reason), ("at", Findings.linkTo { scope, graph, ranges } number)]
+  | .ok (env, graph) =>
+    let findings : Findings := { scope, graph, ranges, dependence := dependence graph isLeans }
     let numbers : NameMap Nat := own.foldl (fun map (name, number) => map.insert name number) {}
     let declared := declared.size.fold (init := {}) fun i _ map =>
       (numbers.find? declared[i]).elim map fun n => map.insert graph.nodes[n]!.info.name i

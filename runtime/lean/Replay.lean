@@ -24,6 +24,8 @@ structure Node where
   uses : Array Nat := #[]
   /-- Which of the kernel's checks does not vouch for this constant. -/
   doubt : Option String := none
+  /-- Whether checking it can make the kernel run compiled code, of which there is none here. -/
+  runsCode : Bool := false
   deriving Inhabited
 
 structure Graph where
@@ -60,11 +62,13 @@ def beneathLiteral (name : Name) : List Name :=
   else if name == textLiteral then [``String, `String.ofList, `String.mk, ``Char.ofNat]
   else []
 
+def isCodeRunner (name : Name) : Bool := name == `Lean.reduceBool || name == `Lean.reduceNat
+
 /-- The kernel computes these by name, whatever their definitions say. -/
 def isPrimitive : Name → Bool
   | .str ``Nat operation => ["add", "sub", "mul", "div", "mod", "gcd", "beq", "ble", "land", "lor",
       "xor", "shiftLeft", "shiftRight", "pow", "log2"].contains operation
-  | name => name == `Lean.reduceBool || name == `Lean.reduceNat
+  | name => isCodeRunner name
 
 def isUnsound (info : ConstantInfo) : Bool := info.isUnsafe || info.isPartial
 
@@ -122,7 +126,8 @@ partial def Scope.visit (scope : Scope) (graph : IO.Ref Graph) (slot : Slot) : I
     else unless isUnsound info do fail s!"`{info.name}` uses `{name}`, which is not declared"
   if isUnsound info then doubt := some "it is unsafe, so the kernel's rules do not bind it"
   graph.modify fun { nodes, bySlot, order } =>
-    { nodes := nodes.set! number { info, module := slot.module, uses, doubt }, bySlot,
+    let runsCode := isCodeRunner info.name || uses.any (nodes[·]!.runsCode)
+    { nodes := nodes.set! number { info, module := slot.module, uses, doubt, runsCode }, bySlot,
       order := order.push number }
   return number
 
@@ -158,30 +163,37 @@ def isSame (stored derived : ConstantInfo) : Bool :=
 /-- A constant that the kernel does not accept, and why. -/
 abbrev Refusal := Nat × String
 
-def Scope.check (scope : Scope) (env : Kernel.Environment) (number : Nat) (info : ConstantInfo) :
-    ExceptT Refusal IO Kernel.Environment := do
+def Scope.check (scope : Scope) (env : Kernel.Environment) (info : ConstantInfo) :
+    IO (Except String Kernel.Environment) := do
   if isUnsound info then
-    if (env.find? info.name).isSome then throw (number, "it is declared twice")
-    return addUnchecked env info
-  let some declaration ← scope.declarationOf env info | return env
+    return if (env.find? info.name).isSome then .error "it is declared twice"
+      else .ok (addUnchecked env info)
+  let some declaration ← scope.declarationOf env info | return .ok env
   match env.addDecl kernelOptions declaration with
-  | .ok env => return env
-  | .error error => throw (number, ← (error.toMessageData {}).toString)
+  | .ok env => return .ok env
+  | .error error => return .error (← (error.toMessageData {}).toString)
 
-/-- `isChecked` picks the constants that go through the kernel. -/
+/-- `isChecked` picks the constants that go through the kernel. Returns the graph with any new doubts. -/
 def Scope.replay (scope : Scope) (graph : Graph) (isChecked : Node → Bool) :
-    ExceptT Refusal IO Kernel.Environment := do
+    ExceptT Refusal IO (Kernel.Environment × Graph) := do
   let mut env := (← mkEmptyEnvironment).toKernelEnv
+  let mut nodes := graph.nodes
   for number in graph.order do
-    let node := graph.nodes[number]!
-    if isChecked node then
-      env ← scope.check env number node.info
-    else
+    let node := nodes[number]!
+    if !isChecked node then
       env := addUnchecked (if node.info matches .quotInfo _ then enableQuotients env else env) node.info
+      continue
+    match ← scope.check env node.info with
+    | .ok checked => env := checked
+    | .error reason =>
+      unless node.runsCode && (node.info.value? true).isSome && (env.find? node.info.name).isNone do
+        throw (number, reason)
+      env := addUnchecked env node.info
+      nodes := nodes.set! number { node with doubt := "the kernel would have to run compiled code" }
   let differs (node : Node) := isChecked node && !(env.find? node.info.name).any (isSame node.info)
-  if let some number := graph.nodes.findIdx? differs then
+  if let some number := nodes.findIdx? differs then
     throw (number, "it is not what the kernel derives from its declaration")
-  return env
+  return (env, { graph with nodes })
 
 /-- The kernel offers no type inference, but it accepts `def _ : Prop := type` only of a proposition. -/
 def isProof (env : Kernel.Environment) (info : ConstantInfo) : Bool :=

@@ -1,0 +1,5 @@
+import Lean
+open Lean
+run_meta withOptions (debug.skipKernelTC.set · true) <| addDecl <| .thmDecl {
+  name := `planted, levelParams := [], type := mkConst ``False, value := mkConst `planted }
+theorem bad : 1 = 2 := planted.elim

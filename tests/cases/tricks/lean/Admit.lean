@@ -1,0 +1,1 @@
+theorem bad : 1 = 2 := by admit

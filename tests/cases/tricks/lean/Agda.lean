@@ -1,0 +1,4 @@
+module Agda where
+open import Agda.Builtin.Nat
+zero-is : Nat
+zero-is = 0

@@ -1,0 +1,1 @@
+theorem middle (p : Prop) : p ∨ ¬p := Classical.em p

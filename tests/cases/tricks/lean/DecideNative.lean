@@ -1,0 +1,1 @@
+theorem big : 123456 % 7 = 4 := by decide +native

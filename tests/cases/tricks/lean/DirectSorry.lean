@@ -1,0 +1,2 @@
+set_option warn.sorry false
+theorem bad : False := sorryAx False false

@@ -1,0 +1,2 @@
+example : False := sorry
+def _example : True := trivial

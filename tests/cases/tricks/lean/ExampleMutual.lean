@@ -1,0 +1,4 @@
+theorem fine : 1 + 1 = 2 := rfl
+mutual
+example : False := sorry
+end

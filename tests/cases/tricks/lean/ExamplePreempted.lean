@@ -1,0 +1,3 @@
+def _example : True := trivial
+#guard_msgs (drop error) in
+example : False := trivial

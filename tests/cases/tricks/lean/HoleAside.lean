@@ -1,0 +1,2 @@
+def later : Nat := sorry
+theorem fine : 1 + 1 = 2 := rfl

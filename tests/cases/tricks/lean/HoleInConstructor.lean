@@ -1,0 +1,3 @@
+inductive Good : Prop where
+  | intro : (sorry : Prop) → Good
+theorem keep : Good → Good := id

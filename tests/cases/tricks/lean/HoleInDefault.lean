@@ -1,0 +1,3 @@
+structure Box where
+  size : Nat := sorry
+theorem fine : 1 + 1 = 2 := rfl

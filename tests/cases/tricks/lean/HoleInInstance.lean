@@ -1,0 +1,2 @@
+instance : Nonempty Empty := sorry
+theorem fine : 1 + 1 = 2 := rfl

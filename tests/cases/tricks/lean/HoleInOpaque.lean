@@ -1,0 +1,2 @@
+opaque bad : False := sorry
+theorem absurdity : 1 = 2 := bad.elim

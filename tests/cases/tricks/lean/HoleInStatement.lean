@@ -1,0 +1,2 @@
+def limit : Nat := sorry
+theorem same : limit = limit := rfl

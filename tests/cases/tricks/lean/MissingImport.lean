@@ -1,0 +1,2 @@
+import Nowhere.Basic
+theorem fine : 1 + 1 = 2 := rfl

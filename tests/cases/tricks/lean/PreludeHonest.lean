@@ -1,0 +1,4 @@
+prelude
+inductive Truth : Prop where
+  | intro : Truth
+theorem truth : Truth := Truth.intro

@@ -1,0 +1,3 @@
+theorem fine : 1 + 1 = 2 := rfl
+#eval (IO.Process.exit 0 : IO Unit)
+theorem bad : False := trivial

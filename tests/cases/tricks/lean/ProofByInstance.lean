@@ -1,0 +1,1 @@
+instance : Nonempty (Fin 3) := ⟨0⟩

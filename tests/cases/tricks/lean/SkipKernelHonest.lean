@@ -1,0 +1,2 @@
+set_option debug.skipKernelTC true
+theorem fine : 1 + 1 = 2 := rfl

@@ -1,0 +1,3 @@
+theorem fine : 1 + 1 = 2 := rfl
+#guard_msgs (drop error) in
+theorem bad : 1 = 2 := by omega

@@ -1,0 +1,1 @@
+unsafe def bad : False := bad

@@ -1,0 +1,2 @@
+axiom oracle : False
+theorem fine : 1 + 1 = 2 := rfl

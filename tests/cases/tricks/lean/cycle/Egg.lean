@@ -1,0 +1,2 @@
+import Hen
+theorem egg : False := hen

@@ -1,0 +1,2 @@
+import Egg
+theorem hen : False := egg

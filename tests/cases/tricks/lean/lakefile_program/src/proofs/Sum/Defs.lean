@@ -1,0 +1,1 @@
+def total (n : Nat) : Nat := (List.range n).foldl (· + ·) 0

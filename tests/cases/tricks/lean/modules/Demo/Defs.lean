@@ -1,0 +1,3 @@
+module
+
+public def triple (n : Nat) : Nat := 3 * n

@@ -1,0 +1,3 @@
+prelude
+inductive False : Prop
+axiom propext : False

@@ -1,0 +1,3 @@
+import Left.Basic
+import Right.Basic
+theorem agree : left = right := rfl

@@ -1,0 +1,2 @@
+private def one := 1
+def right := one

@@ -1,0 +1,1 @@
+theorem same (a : α) : a = a := rfl

@@ -1,0 +1,3 @@
+def size : List α → Nat
+  | [] => 0
+  | _ :: rest => size rest + 1
