@@ -27,7 +27,6 @@ def displayName (name : Name) : Name :=
     | _ => name
   (privateToUserName? name |>.getD name).eraseMacroScopes
 
-def standardAxioms := [``propext, ``Classical.choice, ``Quot.sound]
 def compilerAxioms := [`Lean.ofReduceBool, `Lean.ofReduceNat, `Lean.trustCompiler]
 
 /-- A hole is a declaration that uses `sorryAx` itself, so that each gets a chain of its own. -/
@@ -187,31 +186,35 @@ def visitAudited (scope : Scope) (graph : IO.Ref Graph) : IO (Array (Name × Nat
     discard (scope.resolve info.name)
     return (info.name, number)
 
-unsafe def audit (library : IO.Ref Library) (job : Json) : IO Json := do
-  let declared ← loadAudited library job
-  let library ← library.get
-  let scope : Scope := { library, visible := library.visibleFromLast }
+unsafe def audit (scope : Scope) (declared : Array Name) (leansOwn : Bool) : IO Json := do
   let graph ← IO.mkRef {}
   let own ← visitAudited scope graph
   let graph ← graph.get
   let origin (node : Node) := scope.origin node.module
   let prebuilt := graph.nodes.countP (origin · == .prebuilt)
   let affordable := prebuilt ≤ maxPrebuiltChecked
-  let leansOwn ← field job "leans_own_source" Bool
   let isLeans (node : Node) := origin node == .toolchain || leansOwn && origin node == .audited
   let isChecked (node : Node) := origin node == .audited ||
     origin node == .prebuilt && (affordable || (node.info.value? true).isNone)
-  let ranges := library.modules.map fun module => .mk fun _ => module.ranges
+  let ranges := scope.library.modules.map fun module => .mk fun _ => module.ranges
   match ← scope.replay graph isChecked with
   | .error (number, reason) =>
+    if scope.shallow then return ← audit { scope with shallow := false } declared leansOwn
     return .mkObj [("refused", reason), ("at", Findings.linkTo { scope, graph, ranges } number)]
   | .ok (env, graph) =>
     let findings : Findings := { scope, graph, ranges, dependence := dependence graph isLeans }
+    Runtime.forget (findings, env)
     let numbers : NameMap Nat := own.foldl (fun map (name, number) => map.insert name number) {}
     let declared := declared.size.fold (init := {}) fun i _ map =>
       (numbers.find? declared[i]).elim map fun n => map.insert graph.nodes[n]!.info.name i
     return .mkObj [("unchecked", toJson (if affordable then 0 else prebuilt)),
       ("constants", .arr (own.filterMap (findings.candidate? env declared ·.2)))]
+
+unsafe def runJob (library : IO.Ref Library) (job : Json) : IO Json := do
+  let declared ← loadAudited library job
+  let library ← library.get
+  let scope := { library, visible := library.visibleFromLast, shallow := true }
+  audit scope declared (← field job "leans_own_source" Bool)
 
 def foldersAt (json : Json) (key : String) (origin : Origin) : IO (List Folder) :=
   return (← field json key (Array String)).toList.map (⟨·⟩, origin)
@@ -223,9 +226,11 @@ unsafe def serveAudits (setupFile : String) : IO Unit := do
   for name in ← field setup "preload" (Array (Array String)) do
     -- A job that needs this module meets the same error, and reports it.
     discard (Library.load library {} (moduleName name)).toBaseIO
+  -- Freeing it would cost each job more than all its work.
+  Runtime.forget library
   let job ← nextJob setup
   Library.prepend library (← foldersAt job "project" .project)
-  let result ← try audit library job catch error => pure (.mkObj [("refused", toString error)])
+  let result ← try runJob library job catch error => pure (.mkObj [("refused", toString error)])
   IO.FS.writeFile "audit.json" result.compress
 
 /-- Runs as a task for the sake of its large stack. It is the only one, so it can fork. -/

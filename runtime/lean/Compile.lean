@@ -69,10 +69,13 @@ unsafe def compile (imported : Except IO.Error Imported) (log : IO.Ref Sightings
   let first ← Language.Lean.processCommands input parserState (Command.mkState env {} options)
   (Language.toSnapshotTree first.get).forM (report errors ·.diagnostics.msgLog)
   let last := lastCommand first.get
-  -- Freeing the snapshots would only cost time.
-  Runtime.forget first
+  -- Freeing these would only cost time.
+  Runtime.forget (first, log)
   unless (← errors.get).isEmpty do return []
   let final := last.elabSnap.resultSnap.get.cmdState.env
+  unless ← field job "importable" Bool do
+    -- The auditor reads only places, and some other extensions take long to export.
+    persistentEnvExtensionsRef.modify (·.filter (·.name == declRangeExt.name))
   writeModule final (folder / "module.olean")
   let stop := if last.stx.isOfKind ``Parser.Command.eoi then []
     else [("exit", positionJson input.fileMap last.stx.getPos?)]

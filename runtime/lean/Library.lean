@@ -105,6 +105,12 @@ def constantAt (library : Library) (slot : Slot) : ConstantInfo :=
 
 end Library
 
+/-- The axioms that Lean noted beneath a constant when it compiled the module. -/
+def Module.notedAxioms? (module : Module) (name : Name) : Option (Array Name) := do
+  let (_, entries) ← module.data.entries.find? (·.1 matches .str _ "exportedAxiomsExt")
+  let entries : Array (Name × Array Name) := unsafe unsafeCast entries
+  return (← entries.binSearch (name, #[]) (Name.quickLt ·.1 ·.1)).2
+
 /-- Where the module says that its declarations are. This decides places, never verdicts. -/
 unsafe def Module.ranges (module : Module) : NameMap DeclarationRanges :=
   let entries := module.data.entries.find? (·.1 == declRangeExt.name) |>.elim #[] (·.2)

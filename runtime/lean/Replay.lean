@@ -38,6 +38,9 @@ structure Graph where
 structure Scope where
   library : Library
   visible : Array Bool
+  /-- Leaves out what only the proofs of the toolchain's theorems use. That is most of the graph,
+  and the kernel seldom looks into a proof; when it does, a missing constant can only make it fail. -/
+  shallow : Bool
 
 def Scope.origin (scope : Scope) (module : Nat) : Origin := scope.library.modules[module]!.origin
 
@@ -101,6 +104,15 @@ def Scope.namesUsedBy (scope : Scope) (info : ConstantInfo) (checked : Bool) : I
   | .quotInfo _ => return inType.push ``Eq
   | _ => return (info.value? (allowOpaque := true)).elim inType (namesIn inType)
 
+def standardAxioms := [``propext, ``Classical.choice, ``Quot.sound]
+
+/-- Only the toolchain's notes are believed, and only if they leave no chain to be shown. -/
+def Scope.shortcut? (scope : Scope) (module : Module) (info : ConstantInfo) : Option (Array Name) := do
+  guard (scope.shallow && module.origin == .toolchain && info matches .thmInfo _)
+  let axioms ← module.notedAxioms? info.name
+  guard (axioms.all standardAxioms.contains)
+  return namesIn axioms info.type
+
 def needsCheck (origin : Origin) : Bool := origin == .prebuilt || origin == .audited
 
 /-- Adds a constant and all beneath it to the graph, and returns its number. -/
@@ -114,7 +126,9 @@ partial def Scope.visit (scope : Scope) (graph : IO.Ref Graph) (slot : Slot) : I
   let mut doubt := none
   if origin != .toolchain && isPrimitive info.name then
     doubt := some "the kernel computes this by its name, and ignores this definition"
-  for name in ← scope.namesUsedBy info (needsCheck origin) do
+  let names ← (scope.shortcut? scope.library.modules[slot.module]! info).getDM
+    (scope.namesUsedBy info (needsCheck origin))
+  for name in names do
     let implied := beneathLiteral name
     if !implied.isEmpty then
       for used in ← implied.filterMapM scope.resolve do

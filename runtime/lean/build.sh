@@ -6,19 +6,26 @@ lean=$1 cc=$2 include=$3
 export LEAN_PATH=.
 
 compile() { "$cc" -c -fPIC -fvisibility=hidden -I"$include" "$@"; }
-# Nearly all time goes in Lean's own libraries, so optimising this code would not repay its cost.
-modules() {
+translate() {
   for module; do
     "$lean" -o "$module.olean" -c "$module.c" "$module.lean"
-    compile -O0 "$module.c"
   done
 }
 
-modules Server
-modules Statements Compile &
-modules Library Replay Audit
-compile -O2 constants.c plugin.c fork_server.c
+# Only the auditor's walk repays the time that optimising takes.
+translate Server
+{
+  translate Statements Compile
+  compile -O0 Server.c Statements.c Compile.c plugin.c fork_server.c
+  compile -O2 constants.c
+} &
+compiler=$!
+translate Library Replay
+compile -O1 Library.c Replay.c &
+translate Audit
+compile -O0 Audit.c
 wait $!
+wait $compiler
 "$cc" -shared ./*.o -ldl -o assay.so
 "$cc" -shared -fPIC -O2 reads.c -o reads.so
 find . -type f ! -name '*.so' -delete

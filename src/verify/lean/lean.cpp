@@ -76,6 +76,7 @@ class LeanProver : public Prover {
     const json job{{"source", source},
                    {"file", unit.path},
                    {"module", module.name},
+                   {"importable", !unit.project.empty()},
                    {"working_folder", module.reads_files ? module.workspace->root : "."}};
     std::optional<Checked> result;
     const auto collect = [&](const process::Outcome& outcome, const fs::path& folder) {
