@@ -137,6 +137,13 @@ class Checker {
     if (!fs::is_regular_file(is_safe ? attempt.stage.interface() : attempt.stage.page(module_))) {
       return failure(no_answer("agda", attempt.outcome, run_.context.options().limits));
     }
+    if (is_literate(unit_.path) &&
+        !Highlighting(read_file(attempt.stage.page(module_))).agrees_with(outline_.tokens)) {
+      return failure({.verdict = Verdict::Unknown,
+                      .rule = "unchecked-text",
+                      .message = "Agda and assay disagree on which parts of this file are code",
+                      .next_step = "look for unusual spaces around its code blocks"});
+    }
     run_.builds.save(id_, build, attempt.stage.interface());
     Checked checked;
     std::vector<std::size_t> positions;

@@ -56,7 +56,8 @@ bool yields_plain_value(Tokens type, const PlainTypes& plain) {
 bool is_plain_data(const Outline& outline, std::size_t index, const PlainTypes& plain) {
   const Statement& data = outline.statements[index];
   const Tokens header = outline.tokens_of(data);
-  if (header.size() < 2 || std::ranges::any_of(type_of(header), is_arrow)) {
+  const Tokens sort = type_of(header);
+  if (sort.empty() || !is_sort(sort.front()) || std::ranges::any_of(sort, is_arrow)) {
     return false;
   }
   std::set<std::string_view> known{"→", "->", ":", "(", ")"};
@@ -68,7 +69,8 @@ bool is_plain_data(const Outline& outline, std::size_t index, const PlainTypes& 
   for (std::size_t inner = index + 1; inner < data.end; ++inner) {
     const Tokens type = type_of(outline.tokens_of(outline.statements[inner]));
     constructors += outline.statements[inner].names.size();
-    has_constant = has_constant || (!type.empty() && std::ranges::none_of(type, is_arrow));
+    has_constant = has_constant || (!type.empty() && type.front().is(header[1].text) &&
+                                    std::ranges::none_of(type, is_arrow));
     is_recursive = is_recursive || std::ranges::count(type, header[1].text, &Token::text) > 1;
     takes_only_data = takes_only_data && std::ranges::all_of(type, [&](const Token& token) {
                         return known.contains(token.text) || plain.contains(token.base_name());
@@ -85,8 +87,8 @@ bool defines(const Statement& statement) {
 }  // namespace
 
 PlainTypes standard_plain_types() {
-  return {"Bool",  "Char", "Float",  "IO", "Int",    "Level", "List", "Main",
-          "Maybe", "Nat",  "String", "TC", "Word64", "ℕ",     "ℚ",    "ℤ"};
+  return {"Bool", "Char",   "Float", "IO",     "Int", "Level", "List", "Maybe",
+          "Nat",  "String", "TC",    "Word64", "ℕ",   "ℚ",     "ℤ"};
 }
 
 void update_plain_types(const Outline& outline, PlainTypes& plain) {

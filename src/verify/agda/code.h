@@ -13,6 +13,7 @@ inline constexpr std::array<std::string_view, 7> extensions{
 
 /// The one of `extensions` that the name ends in, whatever its case; `.agda` if none.
 std::string_view extension_of(const fs::path& file);
+inline bool is_literate(const fs::path& file) { return extension_of(file) != extensions.front(); }
 /// The file's name without its extension.
 std::string stem_of(const fs::path& file);
 

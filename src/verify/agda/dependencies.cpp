@@ -120,6 +120,9 @@ class Linker {
       if (statement.role == Role::Postulate ||
           (span != nullptr && span->has_class({"Postulate"}))) {
         assume(node, qualified(entry.title), Assumption::Kind::Axiom, "it is a postulate");
+      } else if (statement.role == Role::Other && token.is("primEraseEquality")) {
+        assume(node, qualified(entry.title), Assumption::Kind::DisabledCheck,
+               "it implies the K rule");
       }
     }
     if (statement.kind == Kind::Open) {

@@ -49,8 +49,13 @@ void Stage::add(const Module& module, Mode mode, const fs::path& original, std::
 }
 
 process::Outcome Stage::run(Context& context, const Toolchain& toolchain) const {
-  std::vector<std::string> arguments{"--no-default-libraries",
-                                     mode_ == Mode::Safe ? "--safe" : "--html"};
+  std::vector<std::string> arguments{"--no-default-libraries"};
+  if (mode_ == Mode::Safe) {
+    arguments.emplace_back("--safe");
+  }
+  if (mode_ != Mode::Safe || is_literate(source_)) {
+    arguments.emplace_back("--html");
+  }
   for (const auto& [library, folder] : folders_) {
     arguments.push_back("--include-path=" + folder.string());
   }

@@ -29,7 +29,8 @@ class Stage {
   void add(const Module& module, Mode mode, const fs::path& original, std::string_view text,
            const fs::path& interface);
 
-  /// Checks the module that was added last. Unless it is safe, this also writes pages.
+  /// Checks the module that was added last. Unless it is safe and not literate, this also writes
+  /// pages.
   process::Outcome run(Context& context, const Toolchain& toolchain) const;
 
   /// Where Agda writes the interface of the module that was added last.

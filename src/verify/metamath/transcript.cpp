@@ -12,7 +12,9 @@ namespace {
 using Lines = std::span<const std::string_view>;
 
 bool is_error(std::string_view line) {
-  return line.starts_with('?') && !line.starts_with("?Warning: the last line in file");
+  static const RE2 line_ends(
+      R"(\?Warning: the (last line in file ".*" is incomplete|file ".*" has carriage-returns)\..*)");
+  return line.starts_with('?') && !RE2::FullMatch(line, line_ends);
 }
 
 bool is_marker(std::string_view line) {
