@@ -9,8 +9,8 @@ open Lean
 /-- More constants than this, reached in prebuilt libraries, are too many to check for each file. -/
 def maxPrebuiltChecked := 10000
 /-- These keep the report linear in the size of the module. -/
-def maxHolesPerClaim := 16
-def maxChainLength := 64
+def maxHolesPerClaim := 8
+def chainLengthFor (chains : Nat) : Nat := max 4 (60000 / (chains + 1))
 
 structure Assumption where
   node : Nat
@@ -82,6 +82,8 @@ structure Findings where
   graph : Graph
   dependence : Dependence := {}
   ranges : Array (Thunk (NameMap DeclarationRanges))
+  /-- A longer chain loses its middle. -/
+  chainLength : Nat := 0
 
 namespace Findings
 
@@ -117,11 +119,11 @@ partial def wayDown (assumption : Assumption) (node : Nat) (way : Array Nat) : A
 def describe (findings : Findings) (claim : Nat) (assumption : Assumption) : Json :=
   let node := findings.graph.nodes[assumption.node]!
   let way := if assumption.kind == "standard" then #[] else wayDown assumption claim #[]
-  let half := maxChainLength / 2
+  let half := findings.chainLength / 2
   let chain :=
-    if way.size ≤ maxChainLength then way.map findings.linkTo
+    if way.size ≤ 2 * half then way.map findings.linkTo
     else (way.extract 0 half).map findings.linkTo
-      |>.push (.mkObj [("name", s!"({way.size - maxChainLength} more)")])
+      |>.push (.mkObj [("name", s!"({way.size - 2 * half} more)")])
       |>.append ((way.extract (way.size - half) way.size).map findings.linkTo)
   let (name, chain) :=
     if assumption.kind == "hole" then (``sorryAx, chain.push (findings.linkToSorry node))
@@ -202,7 +204,10 @@ unsafe def audit (scope : Scope) (declared : Array Name) (leansOwn : Bool) : IO 
     if scope.shallow then return ← audit { scope with shallow := false } declared leansOwn
     return .mkObj [("refused", reason), ("at", Findings.linkTo { scope, graph, ranges } number)]
   | .ok (env, graph) =>
-    let findings : Findings := { scope, graph, ranges, dependence := dependence graph isLeans }
+    let dependence := dependence graph isLeans
+    let hasChain (index : Nat) := dependence.assumptions[index]!.kind != "standard"
+    let chains := own.foldl (fun sum (_, node) => sum + dependence.beneath[node]!.countP hasChain) 0
+    let findings : Findings := { scope, graph, ranges, dependence, chainLength := chainLengthFor chains }
     Runtime.forget (findings, env)
     let numbers : NameMap Nat := own.foldl (fun map (name, number) => map.insert name number) {}
     let declared := declared.size.fold (init := {}) fun i _ map =>
@@ -228,7 +233,7 @@ unsafe def serveAudits (setupFile : String) : IO Unit := do
     discard (Library.load library {} (moduleName name)).toBaseIO
   -- Freeing it would cost each job more than all its work.
   Runtime.forget library
-  let job ← nextJob setup
+  let job ← nextJob
   Library.prepend library (← foldersAt job "project" .project)
   let result ← try runJob library job catch error => pure (.mkObj [("refused", toString error)])
   IO.FS.writeFile "audit.json" result.compress

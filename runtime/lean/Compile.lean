@@ -78,16 +78,18 @@ unsafe def compile (imported : Except IO.Error Imported) (log : IO.Ref Sightings
     persistentEnvExtensionsRef.modify (·.filter (·.name == declRangeExt.name))
   writeModule final (folder / "module.olean")
   let stop := if last.stx.isOfKind ``Parser.Command.eoi then []
-    else [("exit", positionJson input.fileMap last.stx.getPos?)]
+    else [("exit", positionJson input.fileMap last.stx)]
   return stop ++ (← saveStatements (← log.get) final input.fileMap (folder / "module.kept"))
 
 @[export assay_lean_compile]
 unsafe def compileMain (setupFile : String) : IO Unit := finish do
   let setup ← readJson setupFile
   let log ← watchDeclarations
-  let imported ← (importHeader setup).toBaseIO
-  let job ← nextJob setup
+  -- The initializers of imports may use tasks.
   startTasks
+  let imported ← (importHeader setup).toBaseIO
+  -- A set-up that holds a job is for that job alone, which spares the fork.
+  let job ← (setup.getObjVal? "job").toOption.getDM (stopTasks *> nextJob <* startTasks)
   let errors ← IO.mkRef #[]
   let fields ← compile imported log job errors
   let folder : System.FilePath := ← field job "folder" String

@@ -9,6 +9,8 @@ open Lean
 @[extern "assay_lean_next_job"] opaque forkForRequest : IO String
 /-- Lean's thread pool. A process cannot fork once the pool has started a thread. -/
 @[extern "assay_lean_start_tasks"] opaque startTasks : IO Unit
+/-- Waits for the pool's threads to end. -/
+@[extern "assay_lean_stop_tasks"] opaque stopTasks : IO Unit
 /-- Leaves at once, without waiting for tasks or freeing memory. -/
 @[extern "assay_lean_exit"] opaque exit (status : UInt8) : IO Unit
 
@@ -18,11 +20,7 @@ def field (json : Json) (key : String) (α) [FromJson α] : IO α :=
 def readJson (path : System.FilePath) : IO Json := do
   IO.ofExcept (Json.parse (← IO.FS.readFile path))
 
-/-- A set-up that holds a job is for that job alone, which spares the fork. -/
-def nextJob (setup : Json) : IO Json :=
-  match setup.getObjVal? "job" with
-  | .ok job => pure job
-  | .error _ => do IO.ofExcept (Json.parse (← forkForRequest))
+def nextJob : IO Json := do IO.ofExcept (Json.parse (← forkForRequest))
 
 /-- Module names travel as their components, which need no escaping. -/
 def moduleName (components : Array String) : Name := components.foldl .str .anonymous

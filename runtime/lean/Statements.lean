@@ -129,8 +129,8 @@ unsafe def rescue (final : Kernel.Environment) (index : Nat) (seen : Sighting) :
     let rename name := if lost.contains name then keptName (index + 1) name else name
     (rename name, lost.toList.filterMap (renameConstant rename ·.2))
 
-def positionJson (lines : FileMap) (offset : Option String.Pos.Raw) : Json :=
-  let position := lines.toPosition (offset.getD 0)
+def positionJson (lines : FileMap) (stx : Syntax) (atEnd := false) : Json :=
+  let position := lines.toPosition ((if atEnd then stx.getTailPos? else stx.getPos?).getD 0)
   .mkObj (positionFields position.line position.column)
 
 /-- Writes the rescued constants, and the name of each declaration seen, as a module of their own.
@@ -144,10 +144,10 @@ unsafe def saveStatements (log : Sightings) (final : Environment) (lines : FileM
   let describe (seen : Sighting) := Json.mkObj [
     ("kind", if seen.isExample then "example" else if seen.isTheorem then "theorem" else "other"),
     ("name", toString seen.anchor.getId.eraseMacroScopes),
-    ("at", positionJson lines seen.anchor.getPos?),
+    ("at", positionJson lines seen.anchor),
     ("verbatim", seen.isVerbatim)]
   let span (command : Syntax) :=
-    Json.arr #[positionJson lines command.getPos?, positionJson lines command.getTailPos?]
+    Json.arr #[positionJson lines command, positionJson lines command (atEnd := true)]
   return [("declarations", .arr (log.declarations.map describe)),
     ("generators", .arr (log.generators.map span))]
 

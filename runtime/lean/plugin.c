@@ -29,6 +29,11 @@ lean_object* assay_lean_start_tasks(void) {
   return done();
 }
 
+lean_object* assay_lean_stop_tasks(void) {
+  lean_finalize_task_manager();
+  return done();
+}
+
 lean_object* assay_lean_exit(uint8_t status) { _exit(status); }
 
 lean_object* assay_lean_record_reads(b_lean_obj_arg log) {

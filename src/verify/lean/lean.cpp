@@ -23,7 +23,7 @@ using nlohmann::json;
 constexpr std::array module_parts{".olean", ".olean.server", ".olean.private", ".ir", ".ir.sig"};
 
 /// A job may have written anything, and assay's own memory must stay small.
-constexpr std::size_t largest_report = 16 * process::mebibyte;
+constexpr std::size_t largest_report = 32 * process::mebibyte;
 
 json read_report(const fs::path& file) {
   if (fs::file_size(file) > largest_report) {
@@ -83,13 +83,14 @@ class LeanProver : public Prover {
       result = collect_compiled(id, outcome, folder);
     };
     const Setup setup = compiler_setup(id, work().jobs.shelf());
-    if (work().users.at(setup.key()) > 1) {
+    if (work().users.at(setup.key()) > 1 && !module.uses_event_loop) {
       work().jobs.run_shared(setup, job, collect);
     } else {
       work().jobs.run_alone(setup, job, collect);
     }
     if (result) {
       add_provenance(id, *result);
+      remove_private_files(id);
     }
     return result;
   }
@@ -103,6 +104,7 @@ class LeanProver : public Prover {
         results[index] = failure({.rule = "cannot-run", .message = error.what()});
       }
       add_provenance(units[index], results[index]);
+      remove_private_files(units[index]);
     });
     return results;
   }
@@ -138,8 +140,10 @@ class LeanProver : public Prover {
   }
 
   fs::path private_file(UnitId id, std::string_view extension) {
-    return work().jobs.shelf() / "units" / fmt::format("{}{}", id.index, extension);
+    return work().jobs.shelf() / "units" / fmt::format("{}/unit{}", id.index, extension);
   }
+
+  void remove_private_files(UnitId id) { fs::remove_all(private_file(id, "").parent_path()); }
 
   /// Empty unless the unit imports a source, so that others can share a server across folders.
   std::vector<fs::path> source_builds(UnitId id, const fs::path& shelf) const {

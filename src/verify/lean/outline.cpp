@@ -78,7 +78,7 @@ const Token* statement_at(const Window& tokens, std::string_view text) {
   }
   // Lean itself has no `lemma`, and lets it name things.
   const bool begins_command =
-      before == '\n' || is_one_of(tokens.previous(), {"private", "protected", "public"});
+      before == '\n' || is_one_of(tokens.previous(), {"private", "protected", "public", "]", "in"});
   const bool states = keyword.text == "theorem" || (keyword.text == "lemma" && begins_command);
   const bool named = tokens.ahead(1).kind == Token::Kind::Word &&
                      (begins_signature(tokens.ahead(2)) || tokens.ahead(2).text == ".");

@@ -206,6 +206,7 @@ class Planner {
     }
     same_file.push_back({plan_.units.size()});
     static const RE2 reads_files(R"(include_str|bv_check|IO\.FS|readFile)", RE2::Latin1);
+    static const RE2 uses_event_loop(R"(\b(Async|UV)\b)", RE2::Latin1);
     const std::string source = read_file(located.path);
     plan_.units.push_back({.path = std::move(located.path),
                            .digest = digest_bytes(source),
@@ -216,7 +217,8 @@ class Planner {
                .library = located.library,
                .name = std::move(located.name),
                .header = read_header(source),
-               .reads_files = workspace.is_lake || RE2::PartialMatch(source, reads_files)});
+               .reads_files = workspace.is_lake || RE2::PartialMatch(source, reads_files),
+        .uses_event_loop = RE2::PartialMatch(source, uses_event_loop)});
     if (auto name =
             module.header.is_prelude ? workspace.toolchain->own_module(source) : std::nullopt) {
       own_names_.emplace(same_file.back().index, std::move(*name));

@@ -38,6 +38,8 @@ struct Module {
   bool is_leans_own = false;
   /// Other loose files see nothing of their folder, so one server can serve many folders.
   bool reads_files = false;
+  /// Lean runs timers on a thread of its own, which a fork does not inherit.
+  bool uses_event_loop = false;
   /// Those of its imports that come from the toolchain or from a prebuilt library.
   std::vector<ModuleName> compiled_imports;
 };
