@@ -239,15 +239,18 @@ class LeanProver : public Prover {
     checked.tool = workspace.toolchain->version();
     const fs::path log = private_file(id, ".reads");
     const std::string reads = fs::exists(log) ? read_head(log, process::mebibyte) : "";
-    checked.cacheable = reads.size() < process::mebibyte;
+    // Lean finds that a file is absent without opening it.
+    const bool missed_a_file = std::ranges::any_of(checked.problems, [](const Problem& problem) {
+      return contains(problem.message, "no such file");
+    });
+    checked.cacheable = reads.size() < process::mebibyte && !missed_a_file;
     std::set<fs::path> inputs;
     for (const std::string_view read : split(reads, {"\0", 1})) {
       std::error_code fault;
       const fs::path file = workspace.root / read;
       const fs::path real = fs::weakly_canonical(file, fault);
       if (is_within(real, workspace.readable) &&
-          !is_within(real, work().jobs.shelf().parent_path()) &&
-          (fs::is_regular_file(real, fault) || !fs::exists(real, fault))) {
+          !is_within(real, work().jobs.shelf().parent_path()) && fs::is_regular_file(real, fault)) {
         inputs.insert(file);
       }
     }

@@ -63,7 +63,7 @@ std::vector<fs::path> folders_of_lean_path(const Workspace& workspace) {
 
 Problem missing_import(const Workspace& workspace, const Import& import) {
   return {.verdict = Verdict::Rejected,
-          .rule = "missing-import",
+          .rule = "missing-library",
           .message = fmt::format("module {} was not found", to_text(import.name)),
           .place = {.line = import.line},
           .next_step = workspace.is_lake
@@ -218,7 +218,7 @@ class Planner {
                .name = std::move(located.name),
                .header = read_header(source),
                .reads_files = workspace.is_lake || RE2::PartialMatch(source, reads_files),
-        .uses_event_loop = RE2::PartialMatch(source, uses_event_loop)});
+               .uses_event_loop = RE2::PartialMatch(source, uses_event_loop)});
     if (auto name =
             module.header.is_prelude ? workspace.toolchain->own_module(source) : std::nullopt) {
       own_names_.emplace(same_file.back().index, std::move(*name));

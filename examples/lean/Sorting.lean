@@ -1,0 +1,1 @@
+import Sorting.Correct
