@@ -140,7 +140,7 @@ class Checker {
     if (is_literate(unit_.path) &&
         !Highlighting(read_file(attempt.stage.page(module_))).agrees_with(outline_.tokens)) {
       return failure({.verdict = Verdict::Unknown,
-                      .rule = "unchecked-text",
+                      .rule = "unchecked-part",
                       .message = "Agda and assay disagree on which parts of this file are code",
                       .next_step = "look for unusual spaces around its code blocks"});
     }
@@ -193,6 +193,7 @@ class Checker {
       return failure(prover_error(error->text, error->place));
     }
     std::vector<Problem> holes;
+    holes.reserve(last.messages.size());
     for (const Message& message : last.messages) {
       holes.push_back(hole(message.text, message.place));
     }

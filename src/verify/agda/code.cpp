@@ -74,7 +74,7 @@ std::string blank_prose(std::string_view text, Reader is_code) {
   return code;
 }
 
-std::string blank_prose(std::string text, std::string_view extension) {
+std::string without_prose(const std::string& text, std::string_view extension) {
   if (extension == ".lagda" || extension == ".lagda.tex") {
     static const RE2 begin(R"(([^\\%]|\\.)*\\begin\{code\}.*)");
     static const RE2 end(R"([ \t]*\\end\{code\}.*)");
@@ -118,7 +118,7 @@ std::string extract_code(std::string_view text, std::string_view extension) {
   static const RE2 unusual_space(R"([\v\x{A0}\x{1680}\x{2000}-\x{200A}\x{202F}\x{205F}\x{3000}])");
   std::string code(without_byte_order_mark(text));
   RE2::GlobalReplace(&code, line_end, "\n");
-  code = blank_prose(std::move(code), extension);
+  code = without_prose(code, extension);
   RE2::GlobalReplace(&code, unusual_space, " ");
   return code;
 }

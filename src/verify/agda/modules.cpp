@@ -41,8 +41,8 @@ std::optional<Link> find_postulating_macro(const fs::path& file, std::span<const
 std::optional<fs::path> root_for(const fs::path& file, std::string_view name) {
   fs::path root = file.parent_path() / stem_of(file);
   const std::vector<std::string_view> parts = split(name, ".");
-  for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
-    if (root.filename() != *part) {
+  for (std::size_t left = parts.size(); left > 0; --left) {
+    if (root.filename() != parts[left - 1]) {
       return std::nullopt;
     }
     root = root.parent_path();
@@ -162,7 +162,7 @@ class Planner {
         module.options.insert(module.options.end(), words.begin() + 1, words.end());
         module.options_place = place_of(file, token);
       } else if (token.is("postulate") || token.kind == Token::Kind::Hole ||
-                 as_unsafe_pragma(token)) {
+                 as_unsafe_pragma(token) || token.pragma_name() == "COMPILE") {
         module.looks_unsafe = true;
       }
     }

@@ -25,7 +25,7 @@ struct Module {
   Place options_place;
   /// The interface of an installed module. Such a module is not checked again.
   fs::path interface;
-  /// It has a postulate, a hole or an unsafe pragma, so `--safe` need not be tried.
+  /// It has a postulate, a hole or a pragma that `--safe` refuses, so that need not be tried.
   bool looks_unsafe = false;
   /// Where it names a reflection primitive that can postulate.
   std::optional<Link> postulating_macro;

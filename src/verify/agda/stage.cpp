@@ -74,8 +74,9 @@ std::string Stage::with_original_paths(std::string_view output) const {
     text += output.substr(0, at);
     output.remove_prefix(at);
     // No staged path begins with another, so the only candidate sorts just before the text.
-    auto known = originals_.upper_bound(output);
-    const bool found = known != originals_.begin() && output.starts_with((--known)->first);
+    const auto after = originals_.upper_bound(output);
+    const auto known = after == originals_.begin() ? originals_.end() : std::prev(after);
+    const bool found = known != originals_.end() && output.starts_with(known->first);
     text += found ? known->second.string() : "<scratch>";
     output.remove_prefix(found ? known->first.size() : root.size());
   }

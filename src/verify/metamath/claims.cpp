@@ -24,9 +24,10 @@ constexpr ChainBudget tight_budget{.gaps = 1, .links = 2};
 
 /// The shortest way from a theorem down to one with a `?`.
 struct Route {
+  std::uint32_t length;
   std::uint32_t gap;
   std::uint32_t next;
-  std::uint32_t length;
+  friend auto operator<=>(const Route&, const Route&) = default;
 };
 
 /// Finds the nearest gaps beneath each theorem in one pass, since proofs only look back.
@@ -54,14 +55,14 @@ class Gaps {
     std::vector<Route> candidates;
     if (assertion.has_gap) {
       const auto self = static_cast<std::uint32_t>(routes_.size());
-      candidates.push_back({.gap = self, .next = self, .length = 0});
+      candidates.push_back({.length = 0, .gap = self, .next = self});
     }
     for (const std::uint32_t used : assertion.uses) {
       for (const Route& route : routes_[used]) {
-        candidates.push_back({.gap = route.gap, .next = used, .length = route.length + 1});
+        candidates.push_back({.length = route.length + 1, .gap = route.gap, .next = used});
       }
     }
-    std::ranges::stable_sort(candidates, {}, &Route::length);
+    std::ranges::sort(candidates);
     std::vector<Route> nearest;
     for (const Route& route : candidates) {
       if (nearest.size() < budget_.gaps &&

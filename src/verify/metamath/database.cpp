@@ -127,7 +127,7 @@ class Reader {
     }
     database_.fault = {
         .verdict = Verdict::Incomplete,
-        .rule = "unchecked-text",
+        .rule = "unchecked-part",
         .message = fmt::format("metamath skips this section, since `{}` was included before",
                                shorten(word(), longest_quote)),
         .place = here(),

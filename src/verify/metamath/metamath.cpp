@@ -135,8 +135,9 @@ class MetamathProver final : public Prover {
   void choose_roots() {
     std::vector<std::size_t> order(units_.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater{},
-                             [&](std::size_t unit) { return inclusions_[unit].files.size(); });
+    std::ranges::sort(order, {}, [&](std::size_t unit) {
+      return std::pair(-std::ssize(inclusions_[unit].files), unit);
+    });
     std::map<fs::path, std::size_t> unassigned;
     for (const std::size_t unit : order) {
       unassigned.emplace(units_[unit].path, unit);
