@@ -16,7 +16,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line, column)
 namespace assay::verify {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Link, name, place)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assumption, name, kind, chain, detail)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assumption, name, kind, chain, detail, full_name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Claim, name, place, verdict, reason, evidence, assumptions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Problem, verdict, rule, message, place, next_step)
 // NOLINTEND(misc-use-internal-linkage)

@@ -22,6 +22,8 @@ class ForkServer {
   ForkServer(process::Sandbox& sandbox, const MakeCommand& make);
 
   const fs::path& folder() const { return scratch_.path(); }
+  /// If not, the last outcome may be the server's own rather than a job's.
+  bool alive() const { return session_.alive(); }
 
   /// Sends the fields of one request. The outcome is that of the forked job, with all that it
   /// printed in `err`. Nothing that the job started is still running.

@@ -15,7 +15,8 @@ void apply_allowances(Assumption& assumption, std::span<const settings::Allowanc
   const bool allowable =
       assumption.kind == Assumption::Kind::Axiom || assumption.kind == Assumption::Kind::Compiler;
   if (allowable && std::ranges::any_of(allowances, [&](const settings::Allowance& allowance) {
-        return names(allowance.axiom, assumption.name);
+        return names(allowance.axiom, assumption.name) ||
+               names(allowance.axiom, assumption.full_name);
       })) {
     assumption.kind = Assumption::Kind::Allowed;
   }

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "verify/agda/agda.h"
+#include "verify/coq/coq.h"
 #include "verify/dimacs/dimacs.h"
 #include "verify/lean/lean.h"
 #include "verify/metamath/metamath.h"
@@ -22,6 +23,7 @@ std::span<const Language> languages() {
           .title = "Coq",
           .extensions = {".v"},
           .tools = {{"coqc", "coq"}, {"rocq", ""}},
+          .make_prover = make_coq_prover,
       },
       Language{
           .name = "lean",

@@ -49,6 +49,8 @@ struct Assumption {
   std::vector<Link> chain;
   /// Such as "guard checking was off".
   std::string detail;
+  /// With its library's name, where `name` leaves that out. Allowances may give either.
+  std::string full_name;
 };
 
 std::string_view name_of(Assumption::Kind kind);

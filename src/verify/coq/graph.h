@@ -1,0 +1,71 @@
+// What an audit of compiled libraries finds: their constants, and what those rest on.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "verify/coq/workshop.h"
+
+namespace assay::verify::coq {
+
+struct Library {
+  std::string name;
+  fs::path file;
+};
+
+struct Node {
+  enum class Form : std::uint8_t {
+    Defined,
+    Opaque,
+    /// An opaque proof that a functor application or `Include` has copied.
+    Instance,
+    Inductive,
+    /// Has no body: an axiom or a hole.
+    Assumed,
+    /// Has no body, in a module type.
+    Premise,
+  };
+  enum class Nature : std::uint8_t { Proof, Data, Unsure };
+
+  /// In full.
+  std::string name;
+  /// Its name where its text stands, as inside the functor that made it, and that library.
+  std::string origin;
+  std::size_t origin_library = 0;
+  Form form = Form::Defined;
+  Nature nature = Nature::Unsure;
+  /// Such as "guard checking was off".
+  std::string disabled_checks;
+  /// The nodes beneath it that lead to something assumed or unchecked.
+  std::vector<std::size_t> uses;
+};
+
+/// A unit's part of a graph.
+struct Member {
+  UnitId unit;
+  /// Its own library, then all that it loads.
+  std::vector<std::size_t> libraries;
+  std::vector<std::size_t> nodes;
+  std::vector<Problem> problems;
+};
+
+/// Units that can be loaded together: no two libraries share a name.
+struct Graph {
+  std::vector<Library> libraries;
+  std::vector<Node> nodes;
+  std::vector<Member> members;
+  /// False if the insides of functors, module types and sealed modules are missing.
+  bool sees_into_modules = true;
+};
+
+/// With runtime/coq's auditor, which reads the compiled files as data. Each unit is a member of
+/// one graph.
+std::vector<Graph> read_artefacts(const Workshop& shop, std::span<const UnitId> units);
+
+/// With `Print Assumptions`, for any version of Coq.
+Graph query_artefact(const Workshop& shop, UnitId unit);
+
+}  // namespace assay::verify::coq

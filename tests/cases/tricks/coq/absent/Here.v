@@ -1,0 +1,2 @@
+Theorem fine : 1 = 1.
+Proof. reflexivity. Qed.

@@ -1,0 +1,2 @@
+Require Hen.
+Theorem egg : False. Proof. exact Hen.hen. Qed.

@@ -1,0 +1,2 @@
+Require Egg.
+Theorem hen : False. Proof. exact Egg.egg. Qed.

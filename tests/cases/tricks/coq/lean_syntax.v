@@ -1,0 +1,1 @@
+theorem same (n : Nat) : n = n := rfl

@@ -1,0 +1,1 @@
+Goal 2 + 2 = 4. Proof. reflexivity. Qed.

@@ -1,0 +1,1 @@
+Axiom given : 0 = 1.

@@ -1,0 +1,1 @@
+Theorem wrong : 0 = 1. Proof. reflexivity. Qed.
