@@ -48,6 +48,7 @@ lean_object* assay_lean_record_reads(b_lean_obj_arg log) {
 
 __attribute__((visibility("default"))) lean_object* initialize_assay(uint8_t builtin) {
   assay_server_start();
+  unsetenv("LD_PRELOAD");
   const char* const audit_setup = getenv("ASSAY_AUDIT");
   lean_object* const result =
       (audit_setup != NULL ? initialize_Audit : initialize_Compile)(builtin, lean_box(0));

@@ -1,5 +1,6 @@
 // Preloaded into the compiler to learn which files a proof reads, as `include_str` does, so that a
 // change to one of them voids the cached result.
+#undef _FORTIFY_SOURCE
 #define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier)
 #include <fcntl.h>
 #include <stdarg.h>
@@ -29,3 +30,5 @@ int open(const char* path, int flags, ...) {
   }
   return openat(AT_FDCWD, path, flags, mode);
 }
+
+int open64(const char* path, int flags, ...) __attribute__((alias("open")));

@@ -166,6 +166,14 @@ TEST_F(Lean, AfterAnEditOnlyDependantsRunAgain) {
   EXPECT_EQ(work.verify().file("Demo/Middle.lean").at("verdict"), "rejected");
 }
 
+TEST_F(Lean, AFileCheckedAloneCanThenBeImported) {
+  work.write("lakefile.toml", lakefile("Demo"));
+  work.write("Demo/Base.lean", "notation \"two\" => 2\ntheorem base : two = 2 := rfl\n");
+  work.write("Demo.lean", "import Demo.Base\ntheorem top : two = 2 := base\n");
+  EXPECT_EQ(work.verify({"Demo/Base.lean"}).verdict(), "proved");
+  EXPECT_EQ(work.verify().verdict(), "proved");
+}
+
 TEST_F(Lean, IncludedFilesAreInTheCacheKey) {
   work.write("Text.lean", "def text := include_str \"data\" / \"text.txt\"\n");
   work.write("A.lean", "import Text\ntheorem yes : text = \"yes\" := rfl\n");
@@ -238,6 +246,14 @@ TEST_F(Lean, APathDependencyIsCompiledUnlessItsBuildIsCurrent) {
   EXPECT_EQ(work.verify({"app"}).verdict(), "proved");
   work.write("lib/src/Lib.lean", "axiom key : 1 = 1\n");
   EXPECT_EQ(work.verify({"app"}).verdict(), "conditional");
+}
+
+TEST_F(Lean, ADependencyThatWasNeverFetchedIsNamed) {
+  work.write("lakefile.toml", lakefile("Demo", "[[require]]\nname = \"shapes\""));
+  work.write("Demo.lean", fmt::format("import Shapes\n{}", fine));
+  const Reply reply = work.verify();
+  EXPECT_EQ(reply.verdict(), "unknown");
+  EXPECT_THAT(reply.finding("missing-library").at("message"), HasSubstr("fetched: shapes"));
 }
 
 TEST_F(Lean, AnImportThatFailsItsRecheckTakesItsImportersWithIt) {

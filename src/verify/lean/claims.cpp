@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 #include <system_error>
 #include <utility>
@@ -58,7 +59,7 @@ class Judge {
     add_lost_declarations();
     add_unchecked_statements();
     add_exit();
-    std::ranges::stable_sort(checked_.claims, {}, [](const Claim& claim) {
+    std::ranges::sort(checked_.claims, {}, [](const Claim& claim) {
       return std::tie(claim.place.line, claim.place.column, claim.name);
     });
     set_trust(audit.at("unchecked"));
@@ -76,11 +77,9 @@ class Judge {
         imported != workspace_.imported.end()) {
       return imported->second;
     }
-    std::vector<fs::path> folders;
-    for (const auto& [built, package] : workspace_.project.prebuilt) {
-      folders.push_back(package);
-    }
-    folders.insert(folders.end(), workspace_.prebuilt.begin(), workspace_.prebuilt.end());
+    std::vector<fs::path> folders = workspace_.prebuilt;
+    std::ranges::copy(workspace_.project.prebuilt | std::views::values,
+                      std::back_inserter(folders));
     folders.push_back(workspace_.toolchain->sources());
     for (const fs::path& folder : folders) {
       std::error_code absent;
@@ -155,7 +154,9 @@ class Judge {
         assumption.chain.push_back(link_to(link, claim.place));
       }
     }
-    std::ranges::stable_sort(claim.assumptions, {}, &Assumption::name);
+    std::ranges::sort(claim.assumptions, {}, [](const Assumption& assumption) {
+      return std::pair<std::string_view, std::size_t>(assumption.name, assumption.chain.size());
+    });
     return claim;
   }
 

@@ -31,7 +31,7 @@ process::Command Jobs::command(const Setup& setup, const json& settings, const f
   const fs::path file = shelf() / "setups" / std::to_string(started_++);
   write_file(file, to_line(settings));
   process::Command command = context_.command(setup.toolchain->lean(), setup.arguments, folder);
-  command.arguments.push_back("--plugin=assay.so");
+  command.arguments.emplace_back("--plugin=assay.so");
   command.environment = {{setup.role, file}, {"LD_PRELOAD", "./reads.so"}};
   command.readable.insert(command.readable.end(), {helper, shelf()});
   command.readable.insert(command.readable.end(), setup.readable.begin(), setup.readable.end());

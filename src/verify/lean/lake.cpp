@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <deque>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <system_error>
@@ -169,9 +170,9 @@ struct Dependency {
 
 std::string unescaped(std::string_view name) { return to_text(parse_module_name(name)); }
 
-std::vector<Dependency> manifest_dependencies(const fs::path& folder) {
+std::deque<Dependency> manifest_dependencies(const fs::path& folder) {
   const fs::path file = folder / "lake-manifest.json";
-  std::vector<Dependency> dependencies;
+  std::deque<Dependency> dependencies;
   if (!is_file(file)) {
     return dependencies;
   }
@@ -243,7 +244,7 @@ void add_libraries(Project& project, const SourceLibrary& package, const toml::t
 
 void read_packages(Context& context, const Toolchain& toolchain, const fs::path& root,
                    Project& project) {
-  std::vector<Dependency> waiting = manifest_dependencies(root);
+  std::deque<Dependency> waiting = manifest_dependencies(root);
   fs::path packages = root / ".lake/packages";
   const auto add_package = [&](const fs::path& folder, bool is_built) {
     const toml::table config = read_lakefile(context, toolchain, folder);
@@ -263,8 +264,8 @@ void read_packages(Context& context, const Toolchain& toolchain, const fs::path&
   const bool is_listed = !waiting.empty();
   add_package(root, false);
   std::set<std::string> seen;
-  for (std::size_t next = 0; next < waiting.size(); ++next) {
-    const Dependency dependency = waiting[next];
+  for (; !waiting.empty(); waiting.pop_front()) {
+    const Dependency& dependency = waiting.front();
     if (!seen.insert(dependency.name).second || dependency.folder == root) {
       continue;
     }
@@ -274,6 +275,8 @@ void read_packages(Context& context, const Toolchain& toolchain, const fs::path&
     }
     if (has_lakefile(dependency.folder) && !(built && is_listed)) {
       add_package(dependency.folder, built.has_value());
+    } else if (!built) {
+      project.absent.push_back(dependency.name);
     }
   }
 }

@@ -33,6 +33,8 @@ struct Project {
   std::vector<SourceLibrary> libraries;
   /// Folders of compiled modules, with the folder of the package that each came from.
   std::map<fs::path, fs::path> prebuilt;
+  /// Dependencies that have not been fetched.
+  std::vector<std::string> absent;
   /// Why it cannot be used.
   std::optional<Problem> fault;
 };

@@ -66,7 +66,7 @@ class LeanProver : public Prover {
     const Unit& unit = plan_.units[id.index];
     const Module& module = plan_.modules[id.index];
     for (const UnitId import : unit.imports) {
-      if (!fs::exists(artefacts(import).front())) {
+      if (!fs::exists(module_files(import).front())) {
         throw Error("its import {} left no compiled module",
                     to_text(plan_.modules[import.index].name));
       }
@@ -76,7 +76,7 @@ class LeanProver : public Prover {
     const json job{{"source", source},
                    {"file", unit.path},
                    {"module", module.name},
-                   {"importable", !unit.project.empty()},
+                   {"importable", module.is_imported},
                    {"working_folder", module.reads_files ? module.workspace->root : "."}};
     std::optional<Checked> result;
     const auto collect = [&](const process::Outcome& outcome, const fs::path& folder) {
@@ -109,16 +109,9 @@ class LeanProver : public Prover {
     return results;
   }
 
+  /// A module that nothing imports is written for the auditor alone, and is no use to an importer.
   std::vector<fs::path> artefacts(UnitId id) override {
-    const Module& module = plan_.modules[id.index];
-    std::vector<fs::path> files;
-    files.reserve(module_parts.size());
-    for (const char* part : module_parts) {
-      files.push_back(module.is_imported ? module_file(build_folder(module, work().jobs.shelf()),
-                                                       module.name, part)
-                                         : private_file(id, part));
-    }
-    return files;
+    return plan_.modules[id.index].is_imported ? module_files(id) : std::vector<fs::path>();
   }
 
  private:
@@ -141,6 +134,18 @@ class LeanProver : public Prover {
 
   fs::path private_file(UnitId id, std::string_view extension) {
     return work().jobs.shelf() / "units" / fmt::format("{}/unit{}", id.index, extension);
+  }
+
+  std::vector<fs::path> module_files(UnitId id) {
+    const Module& module = plan_.modules[id.index];
+    std::vector<fs::path> files;
+    files.reserve(module_parts.size());
+    for (const char* part : module_parts) {
+      files.push_back(module.is_imported ? module_file(build_folder(module, work().jobs.shelf()),
+                                                       module.name, part)
+                                         : private_file(id, part));
+    }
+    return files;
   }
 
   void remove_private_files(UnitId id) { fs::remove_all(private_file(id, "").parent_path()); }
@@ -195,7 +200,7 @@ class LeanProver : public Prover {
       return Checked{.problems = std::move(errors)};
     }
     take("module.kept", ".kept");
-    const std::vector<fs::path> files = artefacts(id);
+    const std::vector<fs::path> files = module_files(id);
     for (std::size_t part = 0; part < files.size(); ++part) {
       process::take_file(folder / fmt::format("module{}", module_parts.at(part)), files[part]);
     }
@@ -213,7 +218,7 @@ class LeanProver : public Prover {
                      {"prebuilt", workspace.prebuilt},
                      {"preload", work().preloads.at({workspace.toolchain, workspace.prebuilt})}},
         .readable = workspace.prebuilt};
-    json job{{"olean", artefacts(id).front()},
+    json job{{"olean", module_files(id).front()},
              {"kept", private_file(id, ".kept")},
              {"project", source_builds(id, work().jobs.shelf())},
              {"leans_own_source", module.is_leans_own},

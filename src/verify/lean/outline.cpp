@@ -69,7 +69,8 @@ bool begins_signature(const Token& token) {
 const Token* statement_at(const Window& tokens, std::string_view text) {
   const Token& keyword = tokens.current();
   const char before = keyword.offset == 0 ? '\n' : text[keyword.offset - 1];
-  const bool is_a_name = before == '`' || before == '.' || tokens.previous().text == "|";
+  const bool is_a_name =
+      before == '`' || before == '.' || (before != '\n' && tokens.previous().text == "|");
   if (keyword.kind != Token::Kind::Word || is_a_name) {
     return nullptr;
   }

@@ -62,13 +62,19 @@ std::vector<fs::path> folders_of_lean_path(const Workspace& workspace) {
 }
 
 Problem missing_import(const Workspace& workspace, const Import& import) {
-  return {.verdict = Verdict::Rejected,
-          .rule = "missing-library",
-          .message = fmt::format("module {} was not found", to_text(import.name)),
-          .place = {.line = import.line},
-          .next_step = workspace.is_lake
-                           ? "If a dependency has it, fetch and build that with `lake build`."
-                           : "If a built library has it, put that library's folder in LEAN_PATH."};
+  Problem problem{.verdict = Verdict::Rejected,
+                  .rule = "missing-library",
+                  .message = fmt::format("module {} was not found", to_text(import.name)),
+                  .place = {.line = import.line},
+                  .next_step = workspace.is_lake ? "if a dependency has it, run `lake build`"
+                                                 : "if a built library has it, set LEAN_PATH"};
+  if (!workspace.project.absent.empty()) {
+    // The file may well be right.
+    problem.verdict = Verdict::Unknown;
+    problem.message += fmt::format(", and these dependencies have not been fetched: {}",
+                                   fmt::join(workspace.project.absent, ", "));
+  }
+  return problem;
 }
 
 /// A module's source, and the library whose options it gets.

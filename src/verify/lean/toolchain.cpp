@@ -139,7 +139,9 @@ const fs::path& Toolchain::helper() {
 }
 
 void Toolchain::build_helper(const fs::path& folder) {
-  const std::optional<process::Tool> compiler = process::find_tool("cc");
+  // The one on PATH may be a link to ccache, which goes by the name that it is called by.
+  const std::optional<process::Tool> compiler =
+      fs::exists("/usr/bin/cc") ? process::tool_at("/usr/bin/cc") : process::find_tool("cc");
   if (!compiler) {
     throw Error("checking Lean needs a C compiler, `cc` (apt-get install gcc libc6-dev)");
   }
