@@ -105,20 +105,22 @@ Role role_of(Sexpr command) {
   return name == "echo" && items.size() == 2 && first.is_string() ? Role::Echo : role_by_name(name);
 }
 
-/// z3 lets a script give `not` a meaning of its own, which makes any goal unsatisfiable.
-std::optional<std::string_view> redefined_connective(const Statement& statement) {
-  static constexpr std::array<std::string_view, 10> connectives{
-      "not", "and", "or", "=>", "xor", "=", "distinct", "ite", "true", "false"};
-  if (statement.role != Role::Declaration && statement.role != Role::RecursiveDefinition) {
+/// z3 lets a script give `not` or `<` a meaning of its own, which can make any goal unsatisfiable.
+std::optional<std::string_view> redefined_builtin(const Statement& statement) {
+  static const RE2 builtin(
+      "not|and|or|=>|xor|=|distinct|ite|true|false|[<>]=?|[-+*/]|select|store|"
+      "bv(add|sub|mul|neg|not|and|or|shl|[al]shr|[us](div|rem|[lg][te]))");
+  const std::string_view command = statement.command.head();
+  if (!command.starts_with("define-fun") && command != "define-const") {
     return std::nullopt;
   }
   const std::vector<Sexpr> items = statement.command.items();
-  if (items.size() < 2 || !(contains(items[0].text, "-fun") || contains(items[0].text, "-const"))) {
+  if (items.size() < 2) {
     return std::nullopt;
   }
   for (const Sexpr declared : items[1].is_list() ? items[1].items() : std::vector{items[1]}) {
     const std::string_view name = declared.is_list() ? declared.head() : declared.symbol();
-    if (std::ranges::count(connectives, name) > 0) {
+    if (RE2::FullMatch(name, builtin)) {
       return name;
     }
   }
@@ -131,7 +133,7 @@ std::optional<Problem> fault_in(const Statement& statement) {
                                     shorten(statement.command.text, 40)),
                         statement.place());
   }
-  if (const auto name = redefined_connective(statement)) {
+  if (const auto name = redefined_builtin(statement)) {
     return prover_error(fmt::format("`{}` belongs to the logic and cannot be redefined", *name),
                         statement.place());
   }

@@ -176,6 +176,7 @@ class Reader {
     declaration_.kind = keyword_ == "lemma" ? Kind::Lemma : Kind::Goal;
     declaration_.keys = {key_of(declaration_.name)};
     declaration_.premise = keyword_ != "goal";
+    declaration_.hypothetical = has(rest_, "->");
     if (keyword_ == "axiom") {
       declaration_.kind = Kind::Axiom;
       add_flaw(Assumption::Kind::Axiom, declaration_.name, declaration_.place, "");
@@ -202,19 +203,23 @@ class Reader {
     }
   }
 
-  /// The contract may stand on either side of the `=`.
+  /// The contract may stand on either side of the `=`, or after a `fun`.
   void add_function(Tokens tokens, bool lemma) {
-    Function function{.name = name_at(tokens), .place = place(tokens.front())};
+    // Why3 places an operator's name inside its brackets.
+    const bool bracketed = tokens.size() > 1 && tokens.front().text == "(";
+    Function function{.name = name_at(tokens), .place = place(tokens[bracketed ? 1 : 0])};
     bool guarded = false;
     bool refutes = false;
+    std::string_view header_end = "=";
     for (bool in_body = false; !tokens.empty(); tokens = tokens.subspan(item_size(tokens))) {
       const std::string_view word = tokens.front().text;
       const bool clause = is_promise(word) || is_among(word, {"requires", "variant", "diverges",
                                                               "reads", "writes", "alias"});
-      if (in_body && !clause) {
+      if (in_body && !clause && word != "fun") {
         break;
       }
-      in_body = in_body || word == "=";
+      in_body = word != "fun" && (in_body || word == header_end);
+      header_end = word == "fun" ? "->" : header_end;
       guarded = guarded || word == "requires";
       function.promises = function.promises || is_promise(word);
       refutes =

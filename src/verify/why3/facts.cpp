@@ -62,7 +62,7 @@ class Graph {
       standard_files_.insert(file.name);
     }
     posed_.assign(file.goals.size(), std::nullopt);
-    for (const Module& module : file.contents.modules) {
+    for (const Module& module : file.modules) {
       add(module);
     }
   }
@@ -115,8 +115,8 @@ class Graph {
     scopes_[{file_->name, module.name}] = std::move(scope_);
   }
 
-  /// A goal belongs to the declaration in which it lies. One that lies in none, as those of a
-  /// `clone` do, is loose: it is counted for each declaration or copy that has its name.
+  /// A goal belongs to the declaration in which it lies. One that lies in none comes from a
+  /// `clone` and is loose: it is counted for each copy that has its name.
   void sort_goals(const Module& module) {
     bound_goals_.clear();
     loose_goals_.clear();
@@ -135,7 +135,7 @@ class Graph {
       const auto [first, last] = by_key.equal_range(key);
       const auto home = std::find_if(
           first, last, [&](const auto& entry) { return lies_in(goal, *entry.second); });
-      if (home != last && !file_->contents.relocates) {
+      if (home != last) {
         bound_goals_.emplace(home->second, i);
       } else {
         loose_goals_.emplace(key, i);
@@ -225,7 +225,6 @@ class Graph {
       const Place place{.file = declaration.place.file, .line = goal.line, .column = goal.column};
       join(id, pose(entry->second, place, &declaration));
     }
-    attach_loose_goals(id, declaration.place, file_->contents.relocates);
     reveal(id);
   }
 
@@ -235,10 +234,9 @@ class Graph {
   }
 
   /// Returns whether there were any.
-  bool attach_loose_goals(std::size_t id, const Place& place, bool wanted) {
+  bool attach_loose_goals(std::size_t id, const Place& place) {
     bool any = false;
-    for (const std::string& key :
-         wanted ? facts_[id].declaration->keys : std::vector<std::string>{}) {
+    for (const std::string& key : facts_[id].declaration->keys) {
       for (auto [entry, last] = loose_goals_.equal_range(key); entry != last; ++entry) {
         join(id, pose(entry->second, place, nullptr));
         any = true;
@@ -313,7 +311,7 @@ class Graph {
     for (auto [entry, last] = with.refined.equal_range(key); entry != last; ++entry) {
       rest(id, code_named(entry->second));
     }
-    const bool has_goals = attach_loose_goals(id, directive.place, restated);
+    const bool has_goals = restated && attach_loose_goals(id, directive.place);
     if (kind == Kind::Axiom && !kept && (has_goals || file_->standard)) {
       facts_[id].flawed = false;
       if (file_->standard) {

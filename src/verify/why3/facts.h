@@ -30,7 +30,7 @@ struct File {
   /// As imports name it.
   std::string name;
   Source source;
-  Modules contents;
+  std::vector<Module> modules;
   /// Part of Why3's own library, whose declarations count as true.
   bool standard = false;
   std::vector<Goal> goals;

@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -29,7 +30,8 @@ Token token_at(std::string_view text) {
   static const RE2 word(R"([A-Za-z_'][\w']*)", RE2::Latin1);
   static const RE2 symbol(R"([-+*/\\%=<>~!$&?@^.:|#]+'*)", RE2::Latin1);
   static const RE2 attribute(R"(\[@[^\]\n]*\])", RE2::Latin1);
-  static const RE2 location(R"(\[##?\s*(?:"[^"\r\n]*")?[\s\d]*\])", RE2::Latin1);
+  static const RE2 location(R"(\[#(?:#[ \t\r]*(?:"[^"\r\n]*")?|[ \t\r]*"[^"\r\n]*")[ \t\r\d]+\])",
+                            RE2::Latin1);
   static const RE2 other(R"(0[xX][[:xdigit:]][[:xdigit:]_]*(?:\.[[:xdigit:]]*)?(?:[pP][-+]?\d+)?|)"
                          R"(0[oO][0-7][0-7_]*|0[bB][01][01_]*|\d[\d_]*(?:\.\d*)?(?:[eE][-+]?\d+)?|)"
                          R"((?s:"(?:[^"\\]|\\.)*"?|\]'*))",
@@ -63,6 +65,17 @@ std::vector<Token> tokens_of(std::string_view text) {
     text.remove_prefix(size);
   }
   return tokens;
+}
+
+std::string without_locations(std::string text) {
+  for (const Token& token : tokens_of(text)) {
+    if (token.kind == Token::Kind::Location) {
+      std::string blank = token.text.starts_with("[##") ? "" : "[@_]";
+      blank.resize(token.text.size(), ' ');
+      std::ranges::copy(blank, text.begin() + (token.text.data() - text.data()));
+    }
+  }
+  return text;
 }
 
 }  // namespace assay::verify::why3

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -22,5 +23,9 @@ struct Token {
 
 /// Without comments. Never fails: Why3 itself reports what is malformed.
 std::vector<Token> tokens_of(std::string_view text);
+
+/// The text with each location blanked or, where the grammar notices it, made an idle attribute.
+/// Why3 then reports true places, by which goals are matched to declarations.
+std::string without_locations(std::string text);
 
 }  // namespace assay::verify::why3

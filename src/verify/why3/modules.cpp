@@ -64,7 +64,7 @@ std::vector<std::size_t> boundaries_of(Tokens tokens) {
 
 std::string key_of(std::string_view name) {
   static const RE2 symbolic(R"((?:(?:in|pre|mix)fix |\()?(\[|[-+*/\\%=<>~!$&?@^.:|#]+).*)");
-  static const RE2 derived(R"((.+?)(?:'(?:vc|refn|spec|def|invariant))*)");
+  static const RE2 derived(R"((.+?)(?:'(?:vc|refn|spec|def|invariant|lemma))*)");
   std::string key(name);
   if (!RE2::FullMatch(name, symbolic, &key) && name.find('\'') != std::string_view::npos) {
     RE2::FullMatch(name, derived, &key);
@@ -76,12 +76,9 @@ std::string qualified(std::string_view module, std::string_view name) {
   return module == implicit_module ? std::string(name) : fmt::format("{}.{}", module, name);
 }
 
-Modules read_modules(const Source& source) {
-  std::vector<Token> tokens = tokens_of(source.text());
-  Modules file;
-  file.relocates = std::erase_if(tokens, [](const Token& token) {
-                     return token.kind == Token::Kind::Location;
-                   }) > 0;
+std::vector<Module> read_modules(const Source& source) {
+  const std::vector<Token> tokens = tokens_of(source.text());
+  std::vector<Module> modules;
   std::vector<std::size_t> boundaries = boundaries_of(tokens);
   boundaries.push_back(tokens.size());
   int scopes = 0;
@@ -89,17 +86,17 @@ Modules read_modules(const Source& source) {
     const Tokens part = Tokens(tokens).subspan(boundaries[i], boundaries[i + 1] - boundaries[i]);
     const std::string_view word = part.front().text;
     if (word == "module" || word == "theory") {
-      file.modules.push_back({.name = std::string(part.size() > 1 ? part[1].text : "")});
+      modules.push_back({.name = std::string(part.size() > 1 ? part[1].text : "")});
       scopes = 0;
-    } else if (file.modules.empty()) {
-      file.modules.push_back({.name = std::string(implicit_module)});
+    } else if (modules.empty()) {
+      modules.push_back({.name = std::string(implicit_module)});
     }
     scopes += (word == "scope" ? 1 : 0) - (word == "end" ? 1 : 0);
     Declaration declaration = read_declaration(source, part);
     declaration.in_scope = scopes > 0;
-    file.modules.back().declarations.push_back(std::move(declaration));
+    modules.back().declarations.push_back(std::move(declaration));
   }
-  return file;
+  return modules;
 }
 
 }  // namespace assay::verify::why3

@@ -59,6 +59,8 @@ struct Declaration {
   /// One for each name that it declares.
   std::vector<std::string> keys;
   bool in_scope = false;
+  /// A proposition that may be an implication.
+  bool hypothetical = false;
   /// Later tasks hold it as a hypothesis.
   bool premise = false;
   /// Bears on all that follows without being named, as a type invariant or a `meta` does.
@@ -77,12 +79,6 @@ struct Module {
   std::vector<Declaration> declarations;
 };
 
-struct Modules {
-  std::vector<Module> modules;
-  /// The file tells Why3 to report other places than the true ones.
-  bool relocates = false;
-};
-
-Modules read_modules(const Source& source);
+std::vector<Module> read_modules(const Source& source);
 
 }  // namespace assay::verify::why3

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <tuple>
 
 #include "base/text.h"
 #include "verify/vacuity.h"
@@ -44,9 +45,9 @@ struct Work {
   }
 };
 
-using Name = std::pair<std::string, std::string>;
+using Name = std::tuple<std::string, std::string, int, int>;
 
-Name name_of(const Goal& goal) { return {goal.module, goal.name}; }
+Name name_of(const Goal& goal) { return {goal.module, goal.name, goal.line, goal.column}; }
 
 Keys all_doubtful(const Standing& standing) {
   Keys keys = standing.assumed_premises;
@@ -79,6 +80,7 @@ class FileProof {
     prove_split();
     find_used_premises();
     check_axioms();
+    check_hypotheses();
     check_preconditions();
     return report();
   }
@@ -103,15 +105,14 @@ class FileProof {
 
   /// An endless loop marked `diverges` meets `ensures { false }` without any goal.
   void add_silent_goals() {
-    std::set<Name> stated;
+    std::set<std::pair<int, int>> stated;
     for (const Goal& goal : goals_) {
-      stated.emplace(goal.module, fmt::format("{} {}", key_of(goal.name), goal.line));
+      stated.emplace(goal.line, goal.column);
     }
-    for (const Module& module : files_.back().contents.modules) {
+    for (const Module& module : files_.back().modules) {
       for (const Declaration& declaration : module.declarations) {
         for (const auto& [name, place, promises, guarded_body] : declaration.functions) {
-          if (promises &&
-              !stated.contains({module.name, fmt::format("{} {}", key_of(name), place.line)})) {
+          if (promises && !stated.contains({place.line, place.column})) {
             goals_.push_back({.module = module.name,
                               .name = name + "'vc",
                               .line = place.line,
@@ -125,13 +126,15 @@ class FileProof {
     }
   }
 
+  /// Briefly, since a large goal does better in parts, and one that has none is tried again.
   void prove_whole() {
+    const Seconds time = std::max(least_goal_time, goal_time_ / 3);
     context_.workers().for_each(work_.size(), [&](std::size_t i) {
       Work& work = work_[i];
       if (work.task.empty()) {
         return;
       }
-      work.whole = put(work.task, backends_.front(), goal_time_, {.wants_model = true});
+      work.whole = put(work.task, backends_.front(), time, {.wants_model = true});
       if (work.whole.answer == Answer::Unsat) {
         goals_[i].proved = true;
         work.steps = {
@@ -158,8 +161,8 @@ class FileProof {
     return selection;
   }
 
-  /// Each part goes to each solver in turn. Goals with one name cannot be told apart by their
-  /// parts, so all those parts must be proved.
+  /// Each part goes to each solver in turn. Goals that two clones make of one axiom cannot be
+  /// told apart by their parts, so all those parts must be proved.
   void prove_split() {
     std::vector<std::size_t> open;
     std::set<Name> names;
@@ -267,7 +270,7 @@ class FileProof {
         put(work_[last].task, backends_.front(), vacuity_time(work_[slowest].longest_step()),
             {.tracked = standings_[last].assumed_premises,
              .omitted = standings_[last].unproved_premises,
-             .with_goal = false});
+             .target = Target::Premises});
     if (response.answer != Answer::Unsat) {
       note_undecided(response, last);
       left.clear();
@@ -275,6 +278,16 @@ class FileProof {
     std::erase_if(left, [&](std::size_t i) {
       return work_[i].vacuous =
                  std::ranges::includes(standings_[i].assumed_premises, response.used);
+    });
+  }
+
+  void check_hypotheses() {
+    context_.workers().for_each(goals_.size(), [&](std::size_t i) {
+      const Declaration* declaration = standings_[i].declaration;
+      if (declaration != nullptr && declaration->hypothetical && goals_[i].proved &&
+          !work_[i].vacuous) {
+        probe(i, work_[i].task, Target::Hypotheses);
+      }
     });
   }
 
@@ -298,7 +311,7 @@ class FileProof {
       wanted.push_back(goal);
     }
     if (!wanted.empty()) {
-      probe(wanted, tasks_or_none({.backend = &backends_.front(),
+      probe_each(wanted, tasks_or_none({.backend = &backends_.front(),
                                    .selection = select(wanted),
                                    .text = probed.append(text.substr(copied))}));
     }
@@ -315,7 +328,7 @@ class FileProof {
     return found == declaration->functions.end() ? nullptr : &*found;
   }
 
-  void probe(std::span<const std::size_t> wanted, std::span<const TaskFile> tasks) {
+  void probe_each(std::span<const std::size_t> wanted, std::span<const TaskFile> tasks) {
     context_.workers().for_each(wanted.size(), [&](std::size_t index) {
       const std::size_t i = wanted[index];
       const Goal& goal = goals_[i];
@@ -323,14 +336,20 @@ class FileProof {
         return candidate.goal.line == goal.line && candidate.goal.module == goal.module &&
                key_of(candidate.goal.name) == key_of(goal.name);
       });
-      const Seconds time = vacuity_time(work_[i].longest_step() / probe_share) * probe_share;
-      const Response response = task == tasks.end()
-                                    ? Response{}
-                                    : put(task->path, backends_.front(), time,
-                                          {.omitted = standings_[i].unproved_premises});
-      work_[i].vacuous = response.answer == Answer::Unsat;
-      note_undecided(response, i);
+      if (task == tasks.end()) {
+        note_undecided({}, i);
+      } else {
+        probe(i, task->path, Target::Goal);
+      }
     });
+  }
+
+  void probe(std::size_t i, const fs::path& task, Target target) {
+    const Seconds time = vacuity_time(work_[i].longest_step() / probe_share) * probe_share;
+    const Response response = put(task, backends_.front(), time,
+                                  {.omitted = standings_[i].unproved_premises, .target = target});
+    work_[i].vacuous = response.answer == Answer::Unsat;
+    note_undecided(response, i);
   }
 
   void note_undecided(const Response& response, std::size_t goal) {
@@ -346,7 +365,7 @@ class FileProof {
     }
     Keys own;
     for (const File& file : files_) {
-      for (const Module& module : file.contents.modules) {
+      for (const Module& module : file.modules) {
         for (const Declaration& declaration : module.declarations) {
           if (!file.standard && (declaration.kind == Declaration::Kind::Symbol ||
                                  declaration.kind == Declaration::Kind::Val)) {

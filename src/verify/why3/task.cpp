@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "base/error.h"
@@ -42,6 +43,30 @@ std::vector<Command> commands_of(std::string_view task) {
     throw Error("Why3 wrote a task that is not SMT-LIB");
   }
   return commands;
+}
+
+/// `(assert (not (=> a b)))` with `false` for `b`; none if the goal is no implication.
+std::optional<std::string> without_conclusion(smt::Sexpr goal) {
+  constexpr int max_depth = 100;
+  smt::Sexpr formula = goal.items().back();
+  if (formula.head() != "not") {
+    return std::nullopt;
+  }
+  formula = formula.items().back();
+  bool implies = false;
+  for (int depth = 0; depth < max_depth; ++depth) {
+    const std::string_view head = formula.head();
+    if (head != "=>" && head != "forall" && head != "let" && head != "!") {
+      break;
+    }
+    implies = implies || head == "=>";
+    formula = head == "!" ? formula.items().at(1) : formula.items().back();
+  }
+  if (!implies || formula.text == "false") {
+    return std::nullopt;
+  }
+  return fmt::format("{}false{}", std::string_view(goal.text.begin(), formula.text.begin()),
+                     std::string_view(formula.text.end(), goal.text.end()));
 }
 
 /// Without a core that can be read, any of the labelled premises may have been used.
@@ -92,8 +117,14 @@ Response ask(process::Sandbox& sandbox, const smt::Solver& solver, std::string_v
       script.tell(text.text);
     }
   }
-  if (question.with_goal) {
+  if (question.target == Target::Goal) {
     script.tell(goal.text.text);
+  } else if (question.target == Target::Hypotheses) {
+    const auto assertion = without_conclusion(goal.text);
+    if (!assertion) {
+      return {.answer = smt::Answer::Sat};
+    }
+    script.tell(*assertion);
   }
   const std::size_t answer = script.ask("(check-sat)");
   const std::size_t core = labels.empty() ? answer : script.ask("(get-unsat-core)");

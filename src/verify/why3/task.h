@@ -1,7 +1,7 @@
 // One goal as Why3 writes it for a solver: SMT-LIB, with each command's origin in a comment.
 #pragma once
 
-#include <optional>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -10,13 +10,21 @@
 
 namespace assay::verify::why3 {
 
+/// What `unsat` is to show.
+enum class Target : std::uint8_t {
+  Goal,
+  /// The premises contradict each other.
+  Premises,
+  /// The left sides of the goal's implications cannot all hold.
+  Hypotheses,
+};
+
 /// What to ask about a task.
 struct Question {
   /// Premises to report if the proof uses them.
   Keys tracked;
   Keys omitted;
-  /// False to ask whether the premises contradict each other.
-  bool with_goal = true;
+  Target target = Target::Goal;
   bool wants_model = false;
 };
 

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/lazy.h"
+#include "verify/why3/lexer.h"
 #include "verify/why3/proof.h"
 
 namespace assay::verify {
@@ -38,9 +39,9 @@ std::optional<fs::path> sibling(const fs::path& importer, const std::string& nam
 }
 
 /// The files that a file names, and whether it clones from each.
-std::map<std::string, bool> imports_of(const Modules& contents) {
+std::map<std::string, bool> imports_of(const std::vector<Module>& modules) {
   std::map<std::string, bool> names;
-  for (const Module& module : contents.modules) {
+  for (const Module& module : modules) {
     for (const Declaration& declaration : module.declarations) {
       for (const Import& import : declaration.imports) {
         names[import.file] |= declaration.kind == Declaration::Kind::Clone;
@@ -119,8 +120,9 @@ class Why3Prover final : public Prover {
   }
 
   void plan_imports(std::size_t index) {
-    const Source source(units_[index].path);
-    units_[index].digest = digest_bytes(source.text());
+    const std::string bytes = read_file(units_[index].path);
+    units_[index].digest = digest_bytes(bytes);
+    const Source source(units_[index].path.string(), without_locations(bytes));
     for (const auto& [name, cloned] : imports_of(read_modules(source))) {
       const auto file = sibling(source.file(), name);
       if (file && !file_in(installation_.standard_library, name)) {
@@ -139,13 +141,12 @@ class Why3Prover final : public Prover {
   };
 
   Pending open(const std::string& name, std::optional<UnitId> unit, const fs::path& path) {
-    Source source(path.string(), unit ? read_unit(units_[unit->index]) : read_file(path));
-    Modules contents = read_modules(source);
-    std::map<std::string, bool> imports = imports_of(contents);
     File file{.name = name,
-              .source = std::move(source),
-              .contents = std::move(contents),
+              .source = {path.string(),
+                         without_locations(unit ? read_unit(units_[unit->index]) : read_file(path))},
               .standard = !unit};
+    file.modules = read_modules(file.source);
+    std::map<std::string, bool> imports = imports_of(file.modules);
     if (unit && !name.empty()) {
       file.goals = read_goals(artefacts(*unit).front());
     }

@@ -55,7 +55,7 @@ Workshop::Workshop(Context& context, const Installation& installation,
       originals_[copy] = file.source.file();
     }
   }
-  for (const Module& module : file_.contents.modules) {
+  for (const Module& module : file_.modules) {
     std::string name = module.name;
     RE2::GlobalReplace(&name, "'", "qt");
     if (modules_by_file_name_.emplace(name, module.name).first->second != module.name) {

@@ -1,5 +1,5 @@
 (set-logic ALL)
 (declare-const x Int)
-(define-fun-rec f ((n Int)) Int (ite (= n 0) (+ 1 (f 0)) n))
-(assert (not (= (f 0) 42)))
+(define-fun-rec f ((n Int)) Int (+ 1 (f n)))
+(assert (not (= (+ x x) (* 2 x))))
 (check-sat)

@@ -1,0 +1,5 @@
+(set-logic ALL)
+(declare-const x Int)
+(define-fun > ((a Int) (b Int)) Bool true)
+(assert (not (> x 0)))
+(check-sat)
