@@ -4,6 +4,7 @@
 
 #include <limits>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/text.h"
@@ -52,6 +53,11 @@ class Reader {
  private:
   void feed(char c) {
     ++column_;
+    if (std::exchange(previous_, c) == '\r' && c != '\n' && c != '\r') {
+      summary_.fault = prover_error("a line ends with CR alone; save the file with LF or CRLF",
+                                    {.file = file_.string(), .line = line_});
+      return;
+    }
     if (c == '\n' || c == ' ' || c == '\t' || c == '\r') {
       end_word();
       if (c == '\n') {
@@ -155,6 +161,7 @@ class Reader {
   std::vector<std::string> header_;
   std::string word_;
   bool in_comment_ = false;
+  char previous_ = '\n';
   int line_ = 1;
   std::int64_t column_ = 0;
   int word_line_ = 0;

@@ -50,7 +50,7 @@ void Lexer::skip_blanks() {
     if (contains(" \t\r\n\f", rest_.substr(0, 1))) {
       size = 1;
     } else if (rest_.front() == '%' || rest_.front() == '#') {
-      size = std::min(rest_.find('\n'), rest_.size());
+      size = std::min(rest_.find_first_of("\r\n"), rest_.size());
     } else if (rest_.starts_with("/*") && contains(rest_.substr(2), "*/")) {
       size = rest_.find("*/", 2) + 2;
     } else {
