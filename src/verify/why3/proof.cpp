@@ -5,13 +5,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
-#include <mutex>
 #include <tuple>
 
 #include "base/text.h"
 #include "verify/vacuity.h"
-#include "verify/why3/task.h"
+#include "verify/why3/solving.h"
 
 namespace assay::verify::why3 {
 namespace {
@@ -22,8 +20,6 @@ using smt::Answer;
 /// With the default limit for a file, each try at a goal has 3 s.
 constexpr double tries_per_file = 100;
 constexpr Seconds least_goal_time{1};
-/// A precondition is probed for each function, and seldom found satisfiable among quantifiers.
-constexpr double probe_share = 0.25;
 
 /// A task that a solver found unsatisfiable.
 struct Step {
@@ -31,6 +27,10 @@ struct Step {
   const Backend* backend = nullptr;
   Seconds elapsed{};
 };
+
+Step step_of(const Job& job, const Response& response) {
+  return {.task = job.task, .backend = job.backend, .elapsed = response.elapsed};
+}
 
 /// How the work on one goal stands.
 struct Work {
@@ -74,24 +74,24 @@ class FileProof {
       goals_.push_back(std::move(task.goal));
       work_.push_back({.task = std::move(task.path)});
     }
+    prove_whole();
     add_silent_goals();
     standings_ = assess(files_);
-    prove_whole();
     prove_split();
     find_used_premises();
     check_axioms();
     check_hypotheses();
-    check_preconditions();
     return report();
   }
 
  private:
-  Response put(const fs::path& task, const Backend& backend, Seconds time,
-               const Question& question = {}) {
-    if (workshop_.time_left() <= Seconds{}) {
-      return {.detail = "the file's time was up before this goal was tried"};
-    }
-    return ask(context_.sandbox(), workshop_.solver(backend, time), read_file(task), question);
+  std::vector<Response> solve(std::span<const Job> jobs) {
+    return solve_all(context_, workshop_, jobs);
+  }
+
+  Job job(const fs::path& task, Seconds time, Question question) const {
+    return {
+        .task = task, .backend = &backends_.front(), .time = time, .question = std::move(question)};
   }
 
   std::vector<TaskFile> tasks_or_none(const Order& order) {
@@ -129,18 +129,18 @@ class FileProof {
   /// Briefly, since a large goal does better in parts, and one that has none is tried again.
   void prove_whole() {
     const Seconds time = std::max(least_goal_time, goal_time_ / 3);
-    context_.workers().for_each(work_.size(), [&](std::size_t i) {
-      Work& work = work_[i];
-      if (work.task.empty()) {
-        return;
+    std::vector<Job> jobs;
+    for (const Work& work : work_) {
+      jobs.push_back(job(work.task, time, {.wants_model = true}));
+    }
+    const std::vector<Response> responses = solve(jobs);
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+      work_[i].whole = responses[i];
+      goals_[i].proved = responses[i].answer == Answer::Unsat;
+      if (goals_[i].proved) {
+        work_[i].steps = {step_of(jobs[i], responses[i])};
       }
-      work.whole = put(work.task, backends_.front(), time, {.wants_model = true});
-      if (work.whole.answer == Answer::Unsat) {
-        goals_[i].proved = true;
-        work.steps = {
-            {.task = work.task, .backend = &backends_.front(), .elapsed = work.whole.elapsed}};
-      }
-    });
+    }
   }
 
   /// `-G` finds a goal only by a name that its module exports.
@@ -167,7 +167,7 @@ class FileProof {
     std::vector<std::size_t> open;
     std::set<Name> names;
     for (std::size_t i = 0; i < goals_.size(); ++i) {
-      if (!goals_[i].proved && work_[i].whole.answer == Answer::Unknown) {
+      if (!goals_[i].proved && work_[i].whole.answer != Answer::Sat) {
         open.push_back(i);
         names.insert(name_of(goals_[i]));
       }
@@ -204,44 +204,51 @@ class FileProof {
 
   std::vector<std::optional<Step>> prove_parts(std::span<const TaskFile> tasks,
                                                const Backend& backend) {
-    // Once the last solver has failed on a part, the rest of that goal is not worth trying.
-    std::map<Name, std::atomic<bool>> lost;
+    std::map<Name, std::size_t> groups;
+    std::vector<Job> jobs;
     for (const TaskFile& task : tasks) {
-      lost[name_of(task.goal)] = false;
-    }
-    std::vector<std::optional<Step>> steps(tasks.size());
-    context_.workers().for_each(tasks.size(), [&](std::size_t i) {
-      std::atomic<bool>& is_lost = lost.at(name_of(tasks[i].goal));
-      const Response response = is_lost ? Response{} : put(tasks[i].path, backend, goal_time_);
-      if (response.answer == Answer::Unsat) {
-        steps[i] = {.task = tasks[i].path, .backend = &backend, .elapsed = response.elapsed};
-      } else if (&backend == &backends_.back()) {
-        is_lost = true;
+      Job& part = jobs.emplace_back(job(task.path, goal_time_, {}));
+      part.backend = &backend;
+      // Only the last solver's failure on a part is the end of its goal.
+      if (&backend == &backends_.back()) {
+        part.group = groups.emplace(name_of(task.goal), groups.size()).first->second;
       }
-    });
+    }
+    const std::vector<Response> responses = solve(jobs);
+    std::vector<std::optional<Step>> steps(jobs.size());
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+      if (responses[i].answer == Answer::Unsat) {
+        steps[i] = step_of(jobs[i], responses[i]);
+      }
+    }
     return steps;
   }
 
   void find_used_premises() {
     standings_ = assess(files_);
-    context_.workers().for_each(goals_.size(), [&](std::size_t i) {
-      if (!goals_[i].proved) {
-        return;
-      }
+    std::vector<Job> jobs;
+    std::vector<std::size_t> owners;
+    for (std::size_t i = 0; i < goals_.size(); ++i) {
       const Keys doubtful = all_doubtful(standings_[i]);
-      Keys used;
-      for (const Step& step : doubtful.empty() ? std::vector<Step>{} : work_[i].steps) {
-        used.merge(used_by(step, doubtful));
+      if (!goals_[i].proved || doubtful.empty()) {
+        continue;
       }
-      goals_[i].uses = std::move(used);
-    });
+      for (const auto& [task, backend, elapsed] : work_[i].steps) {
+        jobs.push_back(job(task, goal_time_ + elapsed, {.tracked = doubtful}));
+        jobs.back().backend = backend;
+        owners.push_back(i);
+      }
+    }
+    std::vector<Keys> used(goals_.size());
+    std::vector<Response> responses = solve(jobs);
+    for (std::size_t at = 0; at < jobs.size(); ++at) {
+      const bool known = responses[at].answer == Answer::Unsat;
+      used[owners[at]].merge(known ? responses[at].used : jobs[at].question.tracked);
+    }
+    for (std::size_t i = 0; i < goals_.size(); ++i) {
+      goals_[i].uses = std::move(used[i]);
+    }
     standings_ = assess(files_);
-  }
-
-  Keys used_by(const Step& step, const Keys& doubtful) {
-    Response response =
-        put(step.task, *step.backend, goal_time_ + step.elapsed, {.tracked = doubtful});
-    return response.answer == Answer::Unsat ? std::move(response.used) : doubtful;
   }
 
   /// Premises only pile up within a module, so its last goal speaks for those before it.
@@ -252,52 +259,76 @@ class FileProof {
         by_module[goals_[i].module].push_back(i);
       }
     }
-    context_.workers().for_each(by_module.size(), [&](std::size_t index) {
-      std::vector<std::size_t>& left =
-          std::next(by_module.begin(), static_cast<std::ptrdiff_t>(index))->second;
-      while (!left.empty()) {
-        check_axioms_of(left);
+    while (!by_module.empty()) {
+      std::vector<Job> jobs;
+      jobs.reserve(by_module.size());
+      for (const auto& [module, left] : by_module) {
+        jobs.push_back(axioms_job(left));
       }
-    });
+      const std::vector<Response> responses = solve(jobs);
+      auto response = responses.begin();
+      for (auto& [module, left] : by_module) {
+        settle_axioms(*response++, left);
+      }
+      std::erase_if(by_module, [](const auto& entry) { return entry.second.empty(); });
+    }
   }
 
-  void check_axioms_of(std::vector<std::size_t>& left) {
+  Job axioms_job(std::span<const std::size_t> goals) const {
     const std::size_t last = std::ranges::max(
-        left, {}, [&](std::size_t i) { return standings_[i].assumed_premises.size(); });
+        goals, {}, [&](std::size_t i) { return standings_[i].assumed_premises.size(); });
     const std::size_t slowest =
-        std::ranges::max(left, {}, [&](std::size_t i) { return work_[i].longest_step(); });
-    const Response response =
-        put(work_[last].task, backends_.front(), vacuity_time(work_[slowest].longest_step()),
-            {.tracked = standings_[last].assumed_premises,
-             .omitted = standings_[last].unproved_premises,
-             .target = Target::Premises});
+        std::ranges::max(goals, {}, [&](std::size_t i) { return work_[i].longest_step(); });
+    return job(work_[last].task, vacuity_time(work_[slowest].longest_step()),
+               {.tracked = standings_[last].assumed_premises,
+                .omitted = standings_[last].unproved_premises,
+                .target = Target::Premises});
+  }
+
+  /// Leaves the goals that come before the contradiction, if one was found.
+  void settle_axioms(const Response& response, std::vector<std::size_t>& left) {
     if (response.answer != Answer::Unsat) {
-      note_undecided(response, last);
+      note_undecided(response, left.back());
       left.clear();
     }
-    std::erase_if(left, [&](std::size_t i) {
-      return work_[i].vacuous =
-                 std::ranges::includes(standings_[i].assumed_premises, response.used);
-    });
+    for (const std::size_t i : left) {
+      work_[i].vacuous = std::ranges::includes(standings_[i].assumed_premises, response.used);
+    }
+    std::erase_if(left, [&](std::size_t i) { return work_[i].vacuous; });
   }
 
+  /// The hypotheses of a goal or lemma, and the precondition of a function.
   void check_hypotheses() {
-    context_.workers().for_each(goals_.size(), [&](std::size_t i) {
+    std::map<std::size_t, fs::path> tasks = precondition_tasks();
+    for (std::size_t i = 0; i < goals_.size(); ++i) {
       const Declaration* declaration = standings_[i].declaration;
-      if (declaration != nullptr && declaration->hypothetical && goals_[i].proved &&
-          !work_[i].vacuous) {
-        probe(i, work_[i].task, Target::Hypotheses);
+      if (declaration != nullptr && declaration->hypothetical && stands(i)) {
+        tasks[i] = work_[i].task;
       }
-    });
+    }
+    std::vector<Job> jobs;
+    for (const auto& [i, task] : tasks) {
+      const Target target = task == work_[i].task ? Target::Hypotheses : Target::Goal;
+      jobs.push_back(job(task, brief_time + 2 * work_[i].longest_step(),
+                         {.omitted = standings_[i].unproved_premises, .target = target}));
+    }
+    const std::vector<Response> responses = solve(jobs);
+    auto response = responses.begin();
+    for (const auto& [i, task] : tasks) {
+      work_[i].vacuous = response->answer == Answer::Unsat;
+      note_undecided(*response++, i);
+    }
   }
+
+  bool stands(std::size_t goal) const { return goals_[goal].proved && !work_[goal].vacuous; }
 
   /// In a copy of the file, each body starts with `check { false }`. That goal holds only if the
   /// function's precondition cannot.
-  void check_preconditions() {
+  std::map<std::size_t, fs::path> precondition_tasks() {
     std::map<std::size_t, std::size_t> goal_by_body;
     for (std::size_t i = 0; i < goals_.size(); ++i) {
       const Function* function = function_of(i);
-      if (function != nullptr && function->guarded_body && goals_[i].proved && !work_[i].vacuous) {
+      if (function != nullptr && function->guarded_body && stands(i)) {
         goal_by_body[*function->guarded_body] = i;
       }
     }
@@ -310,11 +341,12 @@ class FileProof {
       copied = body;
       wanted.push_back(goal);
     }
-    if (!wanted.empty()) {
-      probe_each(wanted, tasks_or_none({.backend = &backends_.front(),
-                                   .selection = select(wanted),
-                                   .text = probed.append(text.substr(copied))}));
+    if (wanted.empty()) {
+      return {};
     }
+    return match(wanted, tasks_or_none({.backend = &backends_.front(),
+                                        .selection = select(wanted),
+                                        .text = probed.append(text.substr(copied))}));
   }
 
   const Function* function_of(std::size_t goal) const {
@@ -328,33 +360,29 @@ class FileProof {
     return found == declaration->functions.end() ? nullptr : &*found;
   }
 
-  void probe_each(std::span<const std::size_t> wanted, std::span<const TaskFile> tasks) {
-    context_.workers().for_each(wanted.size(), [&](std::size_t index) {
-      const std::size_t i = wanted[index];
-      const Goal& goal = goals_[i];
-      const auto task = std::ranges::find_if(tasks, [&](const TaskFile& candidate) {
-        return candidate.goal.line == goal.line && candidate.goal.module == goal.module &&
-               key_of(candidate.goal.name) == key_of(goal.name);
-      });
-      if (task == tasks.end()) {
-        note_undecided({}, i);
+  /// The inserted checks move columns, but not lines.
+  std::map<std::size_t, fs::path> match(std::span<const std::size_t> goals,
+                                        std::span<const TaskFile> tasks) {
+    const auto spot = [](const Goal& goal) {
+      return Name{goal.module, key_of(goal.name), goal.line, 0};
+    };
+    std::map<Name, std::vector<fs::path>> by_spot;
+    for (const TaskFile& task : tasks) {
+      by_spot[spot(task.goal)].push_back(task.path);
+    }
+    std::map<std::size_t, fs::path> matched;
+    for (const std::size_t i : goals) {
+      if (const auto& found = by_spot[spot(goals_[i])]; found.size() == 1) {
+        matched[i] = found.front();
       } else {
-        probe(i, task->path, Target::Goal);
+        note_undecided({}, i);
       }
-    });
-  }
-
-  void probe(std::size_t i, const fs::path& task, Target target) {
-    const Seconds time = vacuity_time(work_[i].longest_step() / probe_share) * probe_share;
-    const Response response = put(task, backends_.front(), time,
-                                  {.omitted = standings_[i].unproved_premises, .target = target});
-    work_[i].vacuous = response.answer == Answer::Unsat;
-    note_undecided(response, i);
+    }
+    return matched;
   }
 
   void note_undecided(const Response& response, std::size_t goal) {
-    const std::scoped_lock lock(mutex_);
-    if (response.answer == Answer::Unknown) {
+    if (response.answer.value_or(Answer::Unknown) == Answer::Unknown) {
       undecided_ = std::min(undecided_.value_or(goal), goal);
     }
   }
@@ -432,13 +460,12 @@ class FileProof {
   Context& context_;
   const std::vector<Backend>& backends_;
   std::deque<File>& files_;
-  /// These three run in parallel.
+  /// These three share their indices.
   std::vector<Goal>& goals_;
   std::vector<Work> work_;
   std::vector<Standing> standings_;
   Workshop workshop_;
   Seconds goal_time_;
-  std::mutex mutex_;
   /// The first goal whose vacuity is in doubt.
   std::optional<std::size_t> undecided_;
 };

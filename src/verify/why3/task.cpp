@@ -89,58 +89,58 @@ Keys used_premises(const smt::Reply& reply, const std::map<std::string, std::str
 
 }  // namespace
 
-Response ask(process::Sandbox& sandbox, const smt::Solver& solver, std::string_view task,
-             const Question& question) {
+std::optional<Asked> add_task(smt::Script& script, std::string_view solver, std::string_view task,
+                              const Question& question) {
   std::vector<Command> commands = commands_of(task);
-  const Command goal = commands.back();
+  const smt::Sexpr goal = commands.back().text;
   commands.pop_back();
-
-  smt::Script script;
+  const std::optional<std::string> last =
+      question.target == Target::Hypotheses
+          ? without_conclusion(goal)
+          : std::string(question.target == Target::Goal ? goal.text : "(assert true)");
+  if (!last) {
+    return std::nullopt;
+  }
+  if (script.reply_count() > 0) {
+    script.tell("(reset)");
+  }
   if (!question.tracked.empty()) {
     script.tell("(set-option :produce-unsat-cores true)");
   }
-  if (solver.name == "cvc5") {
+  if (solver == "cvc5") {
     script.tell("(set-logic ALL)");
   }
   const bool selective = !question.tracked.empty() || !question.omitted.empty();
-  std::map<std::string, std::string> labels;
+  Asked asked;
   for (const auto& [text, origin] : commands) {
     const std::string key = selective && text.head() == "assert" ? key_of(origin) : "";
     if (question.omitted.contains(key)) {
       continue;
     }
     if (question.tracked.contains(key)) {
-      const std::string label = fmt::format("{}{}", label_prefix, labels.size());
-      labels[label] = key;
+      const std::string label = fmt::format("{}{}", label_prefix, asked.labels.size());
+      asked.labels[label] = key;
       script.tell(fmt::format("(assert (! {} :named {}))", text.items().back().text, label));
     } else {
       script.tell(text.text);
     }
   }
-  if (question.target == Target::Goal) {
-    script.tell(goal.text.text);
-  } else if (question.target == Target::Hypotheses) {
-    const auto assertion = without_conclusion(goal.text);
-    if (!assertion) {
-      return {.answer = smt::Answer::Sat};
-    }
-    script.tell(*assertion);
-  }
-  const std::size_t answer = script.ask("(check-sat)");
-  const std::size_t core = labels.empty() ? answer : script.ask("(get-unsat-core)");
+  asked.setup = script.tell(*last);
+  asked.answer = script.ask("(check-sat)");
+  asked.core = asked.labels.empty() ? asked.answer : script.ask("(get-unsat-core)");
+  return asked;
+}
 
-  const smt::Transcript transcript =
-      smt::run(sandbox, solver, script, {.print_models = question.wants_model});
-  Response response{.elapsed = transcript.outcome.elapsed};
-  if (const auto error = transcript.replies.front().error()) {
-    response.detail = error->message;
-    return response;
+Response response_to(const Asked& asked, const smt::Transcript& transcript) {
+  if (const auto error = transcript.replies[asked.setup].error()) {
+    return {.detail = error->message};
   }
-  response.answer = transcript.replies[answer].answer().value_or(smt::Answer::Unknown);
+  const smt::Reply& reply = transcript.replies[asked.answer];
+  Response response{.answer = reply.answer(), .detail = reply.model_excerpt()};
   if (response.answer == smt::Answer::Unsat) {
-    response.used = used_premises(transcript.replies[core], labels);
-  } else if (response.answer == smt::Answer::Sat) {
-    response.detail = transcript.replies[answer].model_excerpt();
+    response.used = used_premises(transcript.replies[asked.core], asked.labels);
+  } else if (response.answer != smt::Answer::Sat) {
+    response.detail.clear();
   }
   return response;
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -29,16 +31,29 @@ struct Question {
 };
 
 struct Response {
-  smt::Answer answer = smt::Answer::Unknown;
+  /// None if the solver ended first, or reported an error.
+  std::optional<smt::Answer> answer;
   /// After `unsat`, those of the tracked premises that the solver used.
   Keys used;
   /// A model after `sat`; otherwise the solver's error, if it gave one.
   std::string detail;
+  /// Zero if it was answered at the first, brief try.
   process::Seconds elapsed{};
 };
 
-Response ask(process::Sandbox& sandbox, const smt::Solver& solver, std::string_view task,
-             const Question& question);
+/// Where a task's replies will be.
+struct Asked {
+  std::size_t setup = 0;
+  std::size_t answer = 0;
+  std::size_t core = 0;
+  /// The keys of the tracked premises, by the names that the script gives them.
+  std::map<std::string, std::string> labels;
+};
+
+/// Adds the task after any others. None if hypotheses are the target and the goal has none.
+std::optional<Asked> add_task(smt::Script& script, std::string_view solver, std::string_view task,
+                              const Question& question);
+Response response_to(const Asked& asked, const smt::Transcript& transcript);
 
 /// Whether a model of the task is one of the goal too. It need not be where Why3 gives the solver
 /// only some axioms about a symbol, so all that the goal reaches must be built in, defined, or

@@ -142,8 +142,8 @@ class Why3Prover final : public Prover {
 
   Pending open(const std::string& name, std::optional<UnitId> unit, const fs::path& path) {
     File file{.name = name,
-              .source = {path.string(),
-                         without_locations(unit ? read_unit(units_[unit->index]) : read_file(path))},
+              .source = {path.string(), without_locations(unit ? read_unit(units_[unit->index])
+                                                               : read_file(path))},
               .standard = !unit};
     file.modules = read_modules(file.source);
     std::map<std::string, bool> imports = imports_of(file.modules);
