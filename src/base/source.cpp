@@ -13,13 +13,23 @@ Source::Source(std::string file, std::string text)
   for (std::size_t at = text_.find('\n'); at != std::string::npos; at = text_.find('\n', at + 1)) {
     line_starts_.push_back(at + 1);
   }
+  characters_before_.push_back(0);
+  for (std::size_t at = block_size; at <= text_.size(); at += block_size) {
+    const std::string_view block = this->text().substr(at - block_size, block_size);
+    characters_before_.push_back(characters_before_.back() +
+                                 std::ranges::count_if(block, starts_character));
+  }
+}
+
+std::size_t Source::characters_before(std::size_t offset) const {
+  const std::string_view rest = text().substr(offset - (offset % block_size), offset % block_size);
+  return characters_before_[offset / block_size] + std::ranges::count_if(rest, starts_character);
 }
 
 Place Source::place(std::size_t offset) const {
   offset = std::clamp(offset, line_starts_.front(), text_.size());
   const auto next = std::ranges::upper_bound(line_starts_, offset);
-  const std::size_t start = *(next - 1);
-  const auto before = std::ranges::count_if(text().substr(start, offset - start), starts_character);
+  const std::size_t before = characters_before(offset) - characters_before(*(next - 1));
   return {file_, static_cast<int>(next - line_starts_.begin()), static_cast<int>(before) + 1};
 }
 

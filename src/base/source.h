@@ -30,9 +30,15 @@ class Source {
   std::string_view line(int number) const;
 
  private:
+  static constexpr std::size_t block_size = 256;
+
+  std::size_t characters_before(std::size_t offset) const;
+
   std::string file_;
   std::string text_;
   std::vector<std::size_t> line_starts_;
+  /// For each block of the text, so that a column costs little however long its line.
+  std::vector<std::size_t> characters_before_;
 };
 
 }  // namespace assay
