@@ -1,10 +1,6 @@
 # One library for each folder of src/. The other arguments go to target_link_libraries.
 function(assay_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
-  if(NOT sources)
-    add_library(assay_${name} INTERFACE)
-    return()
-  endif()
   add_library(assay_${name} STATIC ${sources})
   target_include_directories(assay_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(assay_${name} ${ARGN})

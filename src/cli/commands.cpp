@@ -59,7 +59,8 @@ verify::ProofFile save_standard_input(const verify::Language* language, const fs
   if (language == nullptr) {
     throw Error("cannot tell the language of standard input; name it with --prover");
   }
-  const fs::path file = folder / fmt::format("Input{}", language->extensions.front());
+  const fs::path file =
+      folder / fmt::format("{}{}", verify::standard_input_stem, language->extensions.front());
   write_file(file, text);
   return {file, language};
 }

@@ -75,7 +75,9 @@ std::optional<Finding> claim_finding(const FileResult& file, const Claim& claim)
   } else if (!faults.empty()) {
     const Wording wording = wording_of(faults[0]->kind);
     finding.rule = wording.rule;
-    finding.message += fmt::format(": it rests on {}, {}", wording.noun, faults[0]->name);
+    finding.message += faults[0]->name == claim.name
+                           ? fmt::format(": it has {} of its own", wording.noun)
+                           : fmt::format(": it rests on {}, {}", wording.noun, faults[0]->name);
     finding.next_step = wording.next_step;
   }
   if (!claim.evidence.empty()) {

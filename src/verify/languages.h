@@ -13,6 +13,9 @@ namespace assay::verify {
 class Context;
 class Prover;
 
+/// The file in which standard input is saved has this name, and its language's extension.
+inline constexpr std::string_view standard_input_stem = "Input";
+
 struct ProverTool {
   /// The program's name.
   std::string_view name;

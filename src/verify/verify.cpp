@@ -56,9 +56,6 @@ class Plan {
   }
 
   void add_language(const Language& language, std::span<const fs::path> paths) {
-    if (language.make_prover == nullptr) {
-      throw Error("this build has no prover for {}", language.title);
-    }
     Prover& prover = *provers_.emplace_back(language.make_prover(context_));
     const std::span<const Unit> units = prover.plan(paths);
     const std::size_t first = tasks_.size();

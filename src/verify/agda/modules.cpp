@@ -12,12 +12,10 @@
 #include "verify/agda/code.h"
 #include "verify/agda/outline.h"
 #include "verify/agda/pragmas.h"
+#include "verify/languages.h"
 
 namespace assay::verify::agda {
 namespace {
-
-/// The engine gives standard input this name, which is no clue to the module's.
-constexpr std::string_view standard_input_stem = "Input";
 
 Place place_of(const fs::path& file, const Token& token) {
   return {file.string(), token.line, token.column};
