@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Shared by the benchmarks: a scratch folder with a cache of its own, and timing.
+set -euo pipefail
+
+assay=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../build/release/bin/assay")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export assay XDG_CACHE_HOME=$work/cache XDG_CONFIG_HOME=$work/config
+
+rounds() { seq "${ROUNDS:-3}"; }
+
+# measure NAME COMMAND...: adds one run's seconds, and its largest process's KiB, to NAME's record.
+# Status 1 is a finding, which real work may have.
+measure() {
+  local name=$1 start=$EPOCHREALTIME status=0
+  shift
+  /usr/bin/time --quiet --format %M --output "$work/peak" "$@" >"$work/output" 2>&1 || status=$?
+  awk -v start="$start" -v end="$EPOCHREALTIME" '{ print end - start, $1 }' "$work/peak" \
+    >>"$work/$name.runs"
+  if ((status > 1)); then
+    echo "$name ended with status $status:" >&2
+    tail "$work/output" >&2
+    exit 2
+  fi
+}
+
+median_seconds() { sort -g "$work/$1.runs" | awk '{ runs[NR] = $1 } END { print runs[int((NR + 1) / 2)] }'; }
+
+# row NAME BASE: NAME's median time, as a multiple of BASE's, and its peak memory.
+row() {
+  awk -v name="$1" -v seconds="$(median_seconds "$1")" -v base="$(median_seconds "$2")" '
+    $2 > peak { peak = $2 }
+    END { printf "  %-16s %9.3f s %9.2fx %7d MB\n", name, seconds, seconds / base, peak / 1024 }
+  ' "$work/$1.runs"
+}
