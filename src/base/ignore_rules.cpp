@@ -35,13 +35,66 @@ bool matches(std::span<const std::string> parts, std::span<const std::string_vie
   return part == parts.size();
 }
 
+std::string_view without_trailing_spaces(std::string_view line) {
+  std::size_t end = 0;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    if (line[at] != ' ') {
+      at += line[at] == '\\' ? 1 : 0;
+      end = at + 1;
+    }
+  }
+  return line.substr(0, end);
+}
+
+/// Of the character, escape or `[set]` that opens the pattern; 0 if that is unfinished.
+std::size_t length_of_first(std::string_view pattern) {
+  if (pattern[0] != '[') {
+    return pattern[0] != '\\' ? 1 : pattern.size() > 1 ? 2 : 0;
+  }
+  const std::size_t first = pattern.starts_with("[!") || pattern.starts_with("[^") ? 2 : 1;
+  for (std::size_t at = first; at < pattern.size(); ++at) {
+    if (pattern[at] == ']' && at > first) {
+      return at + 1;
+    }
+    at += pattern[at] == '\\' ? 1 : 0;
+  }
+  return 0;
+}
+
+/// A part for each level of folders. None if the pattern is malformed, and so matches nothing.
+std::vector<std::string> parts_of(std::string_view pattern) {
+  std::vector<std::string> parts(1);
+  if (!contains(pattern, "/")) {
+    parts.emplace(parts.begin(), any_folders);
+  }
+  pattern.remove_prefix(pattern.starts_with('/') ? 1 : 0);
+  while (!pattern.empty()) {
+    const std::string_view piece = pattern.substr(0, length_of_first(pattern));
+    if (piece.empty()) {
+      return {};
+    }
+    if (piece.ends_with('/')) {
+      // Only before a plain slash may `**` stand for no folder at all.
+      if (piece != "/" && parts.back() == any_folders) {
+        parts.emplace_back("*");
+      }
+      parts.emplace_back();
+    } else if (piece != "*" || parts.back() != any_folders) {
+      parts.back() += piece;
+    }
+    pattern.remove_prefix(piece.size());
+  }
+  if (parts.back() == any_folders) {
+    parts.emplace_back("*");
+  }
+  return parts;
+}
+
 }  // namespace
 
 void IgnoreRules::add(std::string_view lines, const fs::path& folder, std::string_view origin) {
   for (std::string_view line : split_lines(without_byte_order_mark(lines))) {
-    while (line.ends_with(' ') && !line.ends_with("\\ ")) {
-      line.remove_suffix(1);
-    }
+    line = without_trailing_spaces(line);
     if (line.starts_with('#')) {
       continue;
     }
@@ -51,19 +104,10 @@ void IgnoreRules::add(std::string_view lines, const fs::path& folder, std::strin
               .folders_only = line.ends_with('/')};
     line.remove_prefix(rule.negated ? 1 : 0);
     line.remove_suffix(rule.folders_only ? 1 : 0);
-    if (line.empty()) {
-      continue;
+    rule.parts = parts_of(line);
+    if (!line.empty() && !rule.parts.empty()) {
+      rules_.push_back(std::move(rule));
     }
-    if (!contains(line, "/")) {
-      rule.parts.emplace_back(any_folders);
-    }
-    for (const std::string_view part : split(line, "/")) {
-      rule.parts.emplace_back(part);
-    }
-    if (!rule.parts.empty() && rule.parts.back() == any_folders) {
-      rule.parts.emplace_back("*");
-    }
-    rules_.push_back(std::move(rule));
   }
 }
 
