@@ -56,7 +56,8 @@ void Workers::for_each(std::size_t size, const std::function<void(std::size_t)>&
   {
     std::vector<std::jthread> helpers;
     do {
-      while (next + 1 + helpers.size() < size && try_acquire()) {
+      // Read once, since the helpers take indices meanwhile. This thread takes the first.
+      for (std::size_t index = next + 1; index < size && try_acquire(); ++index) {
         helpers.emplace_back([&] {
           while (step()) {
           }
