@@ -113,6 +113,16 @@ void Workspace::write(const fs::path& file, std::string_view bytes) const {
   write_file(folder_ / file, bytes);
 }
 
+void Workspace::keep_only_tools(std::initializer_list<std::string_view> names) {
+  fs::create_directory(outside() / "bin");
+  for (const std::string_view name : names) {
+    if (const auto tool = process::find_tool(name)) {
+      fs::create_symlink(tool->program, outside() / "bin" / name);
+    }
+  }
+  set("PATH", outside() / "bin");
+}
+
 Reply Workspace::execute(const fs::path& executable, const std::vector<std::string>& arguments,
                          std::string_view input) const {
   write_file(outside() / "input", input);

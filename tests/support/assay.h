@@ -74,6 +74,8 @@ class Workspace {
   void set(const std::string& variable, const std::string& value) {
     environment_[variable] = value;
   }
+  /// Makes bin/, under `outside`, the whole of PATH, with links to those of these that exist.
+  void keep_only_tools(std::initializer_list<std::string_view> names);
 
   Reply run(const std::vector<std::string>& arguments, std::string_view input = {}) const;
   /// `assay verify --json`, with these arguments.
