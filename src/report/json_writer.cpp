@@ -5,10 +5,19 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "report/terminal.h"
+
 namespace assay::report {
 
 void JsonWriter::value(std::string_view text) {
-  token(nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+  const auto quoted = [&](bool as_ascii) {
+    return nlohmann::json(text).dump(-1, ' ', as_ascii, nlohmann::json::error_handler_t::replace);
+  };
+  // JSON allows controls beyond ASCII, which a terminal would act on.
+  const std::string plain = quoted(false);
+  const bool is_safe = std::ranges::all_of(plain, [](unsigned char c) { return c < 0x7F; }) ||
+                       printable(plain) == plain;
+  token(is_safe ? plain : quoted(true));
 }
 
 void JsonWriter::value(double number) { token(fmt::format("{:.3f}", number)); }

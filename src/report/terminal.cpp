@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <boost/locale/utf.hpp>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -18,6 +19,12 @@ Tone tone_of(Level level) {
   return tones.at(static_cast<std::size_t>(level));
 }
 
+/// C1 controls, and the marks that reorder or break lines.
+bool is_control(char32_t character) {
+  return (character >= 0x80 && character < 0xA0) || (character >= 0x2028 && character <= 0x202E) ||
+         (character >= 0x2066 && character <= 0x2069);
+}
+
 }  // namespace
 
 bool is_capable_terminal(int descriptor) {
@@ -29,20 +36,23 @@ bool wants_colour(int descriptor) {
 }
 
 std::string printable(std::string_view text) {
+  namespace utf = boost::locale::utf;
   std::string safe;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const auto byte = static_cast<unsigned char>(text[at]);
-    const auto next = at + 1 < text.size() ? static_cast<unsigned char>(text[at + 1]) : 0;
-    if (byte == '\t') {
+  while (!text.empty()) {
+    const char* end = text.data();
+    const utf::code_point character = utf::utf_traits<char>::decode(end, text.data() + text.size());
+    std::string_view bytes(text.data(), end);
+    if (character == '\t') {
       safe += ' ';
-    } else if (byte < 0x20 || byte == 0x7F) {
-      safe += fmt::format("\\x{:02x}", byte);
-    } else if (byte == 0xC2 && next >= 0x80 && next < 0xA0) {
-      safe += fmt::format("\\u{:04x}", next);
-      ++at;
+    } else if (character < 0x20 || character == 0x7F || !utf::is_valid_codepoint(character)) {
+      bytes = bytes.substr(0, 1);
+      safe += fmt::format("\\x{:02x}", static_cast<unsigned char>(bytes[0]));
+    } else if (is_control(character)) {
+      safe += fmt::format("\\u{:04x}", character);
     } else {
-      safe += text[at];
+      safe += bytes;
     }
+    text.remove_prefix(bytes.size());
   }
   return safe;
 }
