@@ -1,6 +1,8 @@
 #include <fcntl.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <charconv>
 #include <iostream>
 
 #include "base/interrupt.h"
@@ -19,6 +21,24 @@ void add_choice(CLI::App& app, const std::string& flag, std::optional<Value>& ta
       ->transform(CLI::IsMember(names, CLI::ignore_case));
 }
 
+/// CLI11's own range lets NaN through, and takes an empty value for none.
+template <typename Number>
+void add_number(CLI::App& app, const std::string& flag, const std::string& unit,
+                std::optional<Number>& target, Number least, Number most, const std::string& help) {
+  const auto take = [=, &target](const std::string& text) {
+    Number value{};
+    const char* end = text.data() + text.size();
+    const auto [stop, fault] = std::from_chars(text.data(), end, value);
+    const bool in_range = value >= least && value <= most;
+    if (fault != std::errc{} || stop != end || !in_range) {
+      throw CLI::ValidationError(
+          flag, fmt::format("expected a number from {} to {}, not `{}`", least, most, text));
+    }
+    target = value;
+  };
+  app.add_option_function<std::string>(flag, take, help)->type_name(unit);
+}
+
 void add_output_flags(CLI::App& app, Arguments& arguments) {
   app.add_flag("--json", arguments.json, "Print one JSON document");
   add_choice(app, "--fail-on", arguments.flags.fail_on, settings::fail_on_names(),
@@ -33,26 +53,27 @@ void add_output_flags(CLI::App& app, Arguments& arguments) {
 void add_job_flags(CLI::App& app, Arguments& arguments) {
   settings::Settings& flags = arguments.flags;
   add_output_flags(app, arguments);
-  app.add_option("-j,--jobs", flags.jobs, "Provers to run at once (default: one for each core)")
-      ->check(CLI::Range(1U, settings::most_jobs).description(""))
-      ->type_name("N");
-  app.add_option("--seed", flags.seed, "Seed for random choices (default: 0)")->type_name("N");
-  app.add_option("--timeout", flags.timeout, "Time limit for each file (default: 300)")
-      ->check(CLI::Range(settings::least_seconds, settings::most_seconds).description(""))
-      ->type_name("SECONDS");
-  app.add_option("--memory", flags.memory, "Memory limit for each prover (default: 4096)")
-      ->check(CLI::Range(std::uint64_t{1}, settings::most_mebibytes).description(""))
-      ->type_name("MIB");
+  add_number(app, "-j,--jobs", "N", flags.jobs, 1U, settings::most_jobs,
+             "Provers to run at once (default: one for each core)");
+  add_number<std::uint64_t>(app, "--seed", "N", flags.seed, 0, UINT64_MAX,
+                            "Seed for random choices (default: 0)");
+  add_number(app, "--timeout", "SECONDS", flags.timeout, settings::least_seconds,
+             settings::most_seconds, "Time limit for each file (default: 300)");
+  add_number<std::uint64_t>(app, "--memory", "MIB", flags.memory, 1, settings::most_mebibytes,
+                            "Memory limit for each prover (default: 4096)");
   app.add_flag("--no-cache", arguments.no_cache, "Neither use nor store results");
-  app.add_option("--min-trust", flags.min_trust, "Fail a proof with less trust than this, 1 to 5")
-      ->check(CLI::Range(1, settings::highest_trust).description(""))
-      ->type_name("N");
+  add_number(app, "--min-trust", "N", flags.min_trust, 1, settings::highest_trust,
+             "Fail a proof with less trust than this, 1 to 5");
 }
 
 int run(int count, char** words) {
   CLI::App app("assay says how much a green check is worth.", "assay");
   app.set_version_flag("--version", "assay " ASSAY_VERSION);
   app.require_subcommand(0, 1);
+  // A shell pattern can put any file's name among the arguments.
+  app.failure_message([](const CLI::App*, const CLI::Error& error) {
+    return "assay: " + report::printable(error.what()) + "\nRun with --help for the usage.\n";
+  });
   Arguments arguments;
 
   CLI::App* audit =
