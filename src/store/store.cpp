@@ -4,6 +4,8 @@
 #include <sqlite3.h>
 #include <sys/stat.h>
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <ctime>
 #include <system_error>
@@ -150,8 +152,9 @@ void Store::with_database(const Use& use) {
     trouble_ = fmt::format("{}: {}", file_.string(), error.what());
     database_.reset();
     const auto* fault = dynamic_cast<const SQLite::Exception*>(&error);
-    if (fault != nullptr &&
-        (fault->getErrorCode() == SQLITE_CORRUPT || fault->getErrorCode() == SQLITE_NOTADB)) {
+    // The statements are fixed, so a plain error in one means that the schema is damaged.
+    constexpr std::array damage{SQLITE_CORRUPT, SQLITE_NOTADB, SQLITE_ERROR};
+    if (fault != nullptr && std::ranges::count(damage, fault->getErrorCode()) > 0) {
       for (const char* suffix : {"", "-wal", "-shm"}) {
         std::error_code absent;
         fs::remove(file_.string() + suffix, absent);
