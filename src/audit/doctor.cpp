@@ -99,6 +99,18 @@ class DoctorReport : public report::Report {
     }
   }
 
+  std::string version_of(const process::Tool& tool, verify::Context& context) {
+    try {
+      return context.version(tool);
+    } catch (const Error& error) {
+      findings_.push_back({.rule = "broken-prover",
+                           .level = Level::Warning,
+                           .message = error.what(),
+                           .next_step = verify::how_to_install(tool.name)});
+      return tool.name;
+    }
+  }
+
   void examine(const verify::Language& language, verify::Context& context) {
     bool usable = false;
     for (const verify::ProverTool& known : language.tools) {
@@ -107,7 +119,7 @@ class DoctorReport : public report::Report {
       if (const auto tool = process::find_tool(known.name)) {
         usable = true;
         state.program = tool->program;
-        state.version = sandbox_in_use_.empty() ? tool->name : context.version(*tool);
+        state.version = sandbox_in_use_.empty() ? tool->name : version_of(*tool, context);
       }
     }
     if (!usable) {

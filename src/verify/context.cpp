@@ -95,10 +95,17 @@ std::string Context::ask_once(const process::Tool& tool,
 
 std::string Context::version(const process::Tool& tool) {
   return remember(digest_parts({"version", tool.name, fingerprint(tool.program)}), [&] {
-    static const RE2 number(R"((\d+\.\d+(?:\.\d+)*))");
+    // Some builds of CaDiCaL are named for a SAT competition: sc2021.
+    static const RE2 number(R"((\d+\.\d+(?:\.\d+)*|^sc\d+))");
     const ProverTool* known = find_prover_tool(tool.name);
     const std::string_view flag = known != nullptr ? known->version_flag : "--version";
-    const process::Outcome outcome = ask(tool, {std::string(flag)});
+    const process::Outcome outcome =
+        ask(tool, flag.empty() ? std::vector<std::string>() : std::vector{std::string(flag)});
+    // What the loader and the shell exit with when a library or program is not there.
+    constexpr int status_not_found = 127;
+    if (outcome.exited() && outcome.code == status_not_found) {
+      throw Error("{} does not start: {}", tool.program.string(), shorten(trim(outcome.err), 1000));
+    }
     std::string version;
     return RE2::PartialMatch(outcome.out, number, &version) ? tool.name + " " + version : tool.name;
   });

@@ -47,7 +47,7 @@ class Context {
   /// What the tool prints for these arguments, remembered for each binary. Throws if it fails.
   std::string ask_once(const process::Tool& tool, const std::vector<std::string>& arguments);
 
-  /// The tool's name and version, such as "z3 4.8.12".
+  /// The tool's name and version, such as "z3 4.8.12". Throws if it does not start.
   std::string version(const process::Tool& tool);
 
   /// A folder that `build` has filled, once for each key, whatever `--no-cache` says. Runs that

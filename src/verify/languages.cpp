@@ -50,7 +50,7 @@ std::span<const Language> languages() {
           .name = "tptp",
           .title = "TPTP",
           .extensions = {".p", ".tptp"},
-          .tools = {{"eprover", "eprover"}, {"SPASS", "spass"}},
+          .tools = {{"eprover", "eprover"}, {"SPASS", "spass", ""}},
           .make_prover = make_tptp_prover,
       },
       Language{
