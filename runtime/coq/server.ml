@@ -27,9 +27,10 @@ let rec run_all ?(each = ignore) (state : Vernac.State.t) (input : Pcoq.Parsable
       (* coqc has rules of its own for Undo, Reset and the like. *)
       if Vernacprop.is_navigation_vernac sentence.v.expr then exit status_unsuited;
       each sentence;
-      let doc, sid, _ = Stm.add ~doc:state.doc ~ontop:state.sid false sentence in
-      let doc =
-        try Flags.silently (Stm.observe ~doc) sid
+      let doc, sid =
+        try
+          let doc, sid, _ = Stm.add ~doc:state.doc ~ontop:state.sid false sentence in
+          (Flags.silently (Stm.observe ~doc) sid, sid)
         with error ->
           let error, info = Exninfo.capture error in
           let is_placed = Option.has_some (Loc.get_loc info) in

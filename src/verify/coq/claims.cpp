@@ -194,7 +194,8 @@ class Assessor {
     }
     for (const Declaration& declaration : outline_.declarations) {
       const bool in_module = declaration.name != label_of(declaration.name);
-      if (!declaration.promised || names.contains(declaration.name) ||
+      const bool unseen_hole = declaration.admitted && in_module && !graph_.sees_into_modules;
+      if (!(declaration.promised || unseen_hole) || names.contains(declaration.name) ||
           (graph_.sees_into_modules && !declaration.aborted && in_module &&
            labels.contains(label_of(declaration.name)))) {
         continue;

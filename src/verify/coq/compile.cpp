@@ -52,7 +52,8 @@ class Job {
     if (const std::size_t dot = library.rfind('.'); dot != std::string::npos) {
       words.insert(words.end(), {"-Q", ".", library.substr(0, dot)});
     }
-    words.insert(words.end(), {"-noglob", file_});
+    // Not -noglob: coqc hands its options to the workers of `par:`, which refuse that one.
+    words.push_back(file_);
     conclude(shop_.context.sandbox().run(with_mirror(
                  shop_.coq.command(Program::Compiler, std::move(words), scratch.path()))),
              scratch.path());
@@ -91,6 +92,13 @@ class Job {
     std::string message = printed.substr(error + std::string_view("\nError:").size());
     RE2::GlobalReplace(&message, RE2::QuoteMeta(shop_.tree.path().native()) + R"(/\d+/\d+/)", "");
     problem_ = prover_error(message, place_in(before.substr(before.rfind('\n') + 1)));
+    // Running short says nothing about the proof, and another machine may do better.
+    constexpr std::array<std::string_view, 3> shortages{"Stack overflow.", "Out of memory.",
+                                                        "Timeout!"};
+    if (std::ranges::count(shortages, problem_->message) > 0) {
+      problem_->verdict = Verdict::Unknown;
+      problem_->rule = "limit";
+    }
   }
 
   Place place_in(std::string_view heading) const {

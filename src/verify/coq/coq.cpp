@@ -90,9 +90,13 @@ class CoqProver : public Prover {
     const std::set<UnitId> planned = with_imports(member.unit);
     for (const std::size_t index : member.libraries) {
       const Library& library = graph.libraries[index];
-      if (!is_within(library.file, tree.path())) {
-        checked.inputs.push_back(library.file);
-      } else if (const auto unit = tree.unit_of(library.file); unit && !planned.contains(*unit)) {
+      const auto unit = tree.unit_of(library.file);
+      if (!unit) {
+        // Its source is what tells its holes from its axioms.
+        const fs::path original = tree.original_of(library.file);
+        checked.inputs.insert(checked.inputs.end(),
+                              {original, fs::path(original).replace_extension(".v")});
+      } else if (!planned.contains(*unit)) {
         // Its verdict would not be waited for, nor its text be in the cache key.
         checked.problems.push_back(
             {.verdict = Verdict::Unknown,

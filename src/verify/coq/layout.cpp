@@ -53,6 +53,14 @@ bool is_source(const fs::path& file) {
          (!fs::is_symlink(file, absent) || fs::canonical(file, absent).extension() == ".v");
 }
 
+/// A List.v that requires List means another library by that name than the files beside it do, so
+/// a server that has run that command for one would be wrong for the others.
+std::span<const std::string> shareable(std::span<const std::string> header, std::string_view own) {
+  return {header.begin(), std::ranges::find_if(header, [&](const std::string& command) {
+            return std::ranges::count(split(command, " .\n"), own) > 0;
+          })};
+}
+
 struct Importable {
   fs::path source;
   std::string library;
@@ -260,7 +268,7 @@ class Planner {
       unit.key += file.path.string() + digest_file(file.path);
     }
     target.sees_mirror = !unit.project.empty() || !unit.imports.empty();
-    count_headers(index, outline.header);
+    count_headers(index, shareable(outline.header, target.name()));
   }
 
   void count_headers(std::size_t index, std::span<const std::string> header) {

@@ -94,7 +94,22 @@ std::optional<fs::path> find_project(const fs::path& folder) {
 
 Project read_project(const fs::path& file) {
   Project project{.file = file};
+  // An error would otherwise quote a line of whatever file the link leads to.
+  if (const fs::path target = fs::canonical(file);
+      !is_within(target, file.parent_path()) && target.filename() != file.filename()) {
+    project.fault = {.verdict = Verdict::Unknown,
+                     .rule = "bad-project",
+                     .message = "this is a link to another kind of file, outside the project",
+                     .place = {file}};
+    return project;
+  }
   const Source source(file);
+  if (contains(source.text(), {"\0", 1})) {
+    project.fault = {.verdict = Verdict::Rejected,
+                     .rule = "bad-project",
+                     .message = "the project file is not plain text",
+                     .place = {file}};
+  }
   const std::vector<Word> words = words_of(source.text(), '"');
   for (std::span<const Word> rest = words; !rest.empty() && !project.fault;) {
     const bool is_assignment = rest.size() > 2 && rest[1].text == "=";
