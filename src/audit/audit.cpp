@@ -75,7 +75,7 @@ class AuditReport : public report::Report {
         std::ranges::copy(result->findings(), std::back_inserter(findings_));
         reports_.push_back(std::move(result));
       }
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
       findings_.push_back({.rule = "cannot-run",
                            .message = fmt::format("{} could not run: {}", job.name, error.what()),
                            .place = {root}});

@@ -9,7 +9,6 @@
 
 #include "base/error.h"
 #include "base/interrupt.h"
-#include "base/text.h"
 #include "report/progress.h"
 
 namespace assay::verify {
@@ -30,19 +29,6 @@ double seconds_since(Clock::time_point start) {
 
 Checked could_not_run(const std::exception& error) {
   return failure({.verdict = Verdict::Unknown, .rule = "cannot-run", .message = error.what()});
-}
-
-void explain_encoding(const fs::path& file, Checked& checked) {
-  const auto error = std::ranges::find(checked.problems, Verdict::Rejected, &Problem::verdict);
-  if (error == checked.problems.end()) {
-    return;
-  }
-  const std::string head = read_head(file, byte_order_mark.size());
-  if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) {
-    error->next_step = "the file is saved as UTF-16, which provers do not read; save it as UTF-8";
-  } else if (head == byte_order_mark && error->place.line <= 1) {
-    error->next_step = "the file begins with a byte order mark (BOM); save it without one";
-  }
 }
 
 bool worth_keeping(const Checked& checked) {
@@ -255,7 +241,6 @@ class Runner {
   }
 
   void finish(Task& task, const State& state, Checked checked) {
-    explain_encoding(task.unit->path, checked);
     CacheEntry entry{std::move(checked), state.artefacts, built_on(task)};
     if (cache_.enabled() && worth_keeping(entry.checked) &&
         digest_file(task.unit->path) == task.unit->digest) {

@@ -7,7 +7,7 @@
 #include <deque>
 #include <map>
 
-#include "base/error.h"
+#include "verify/encoding.h"
 #include "verify/judge.h"
 #include "verify/schedule.h"
 
@@ -42,7 +42,7 @@ class Plan {
   void attempt(const Language& language, std::span<const fs::path> paths, const Step& step) {
     try {
       step();
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
       if (!context_.options().keep_going) {
         throw;
       }
@@ -165,6 +165,7 @@ Result verify(Discovery discovery, const Options& options) {
                                                .checked = std::move(task.entry->checked),
                                                .from_cache = task.from_cache,
                                                .seconds = task.seconds});
+      explain_encoding(file.path, file.checked);
       judge_file(file, allowances.of(file.path), beside_claims[index]);
     }
   }
