@@ -39,9 +39,9 @@ std::string printable(std::string_view text) {
   namespace utf = boost::locale::utf;
   std::string safe;
   while (!text.empty()) {
-    const char* end = text.data();
-    const utf::code_point character = utf::utf_traits<char>::decode(end, text.data() + text.size());
-    std::string_view bytes(text.data(), end);
+    const auto* end = text.begin();
+    const utf::code_point character = utf::utf_traits<char>::decode(end, text.end());
+    std::string_view bytes(text.begin(), end);
     if (character == '\t') {
       safe += ' ';
     } else if (character < 0x20 || character == 0x7F || !utf::is_valid_codepoint(character)) {

@@ -4,6 +4,7 @@
 #include <cassert>
 #include <chrono>
 #include <condition_variable>
+#include <memory>
 #include <set>
 #include <thread>
 
@@ -57,7 +58,7 @@ class Runner {
       return;
     }
     context_.sandbox().kind();
-    progress_.emplace("verify", unfinished_);
+    progress_ = std::make_unique<report::Progress>("verify", unfinished_);
     {
       std::vector<std::jthread> threads(
           std::min<std::size_t>(context_.workers().count(), unfinished_));
@@ -255,7 +256,7 @@ class Runner {
   std::span<const std::size_t> heights_;
   ResultCache& cache_;
   Context& context_;
-  std::optional<report::Progress> progress_;
+  std::unique_ptr<report::Progress> progress_;
 
   std::mutex mutex_;
   std::condition_variable changed_;
