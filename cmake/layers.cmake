@@ -1,9 +1,20 @@
+# Every target shares one precompiled header.
+function(assay_precompile target)
+  if(NOT target STREQUAL assay_base)
+    target_precompile_headers(${target} REUSE_FROM assay_base)
+  else()
+    target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/common.h)
+  endif()
+endfunction()
+
 # One library for each folder of src/. The other arguments go to target_link_libraries.
-function(assay_layer name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+function(assay_layer folder)
+  cmake_path(GET folder FILENAME name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.cpp)
   add_library(assay_${name} STATIC ${sources})
   target_include_directories(assay_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(assay_${name} ${ARGN})
+  assay_precompile(assay_${name})
 endfunction()
 
 # Gives the target runtime_files.inc: a {path, text} row for each file under runtime/.

@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,9 +10,11 @@
 #include <cerrno>
 #include <cstdlib>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 #include "base/error.h"
+#include "base/interrupt.h"
 
 namespace assay {
 
@@ -25,6 +28,16 @@ Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
 Descriptor::~Descriptor() {
   if (number_ >= 0) {
     close(number_);
+  }
+}
+
+FileLock::FileLock(const fs::path& file) {
+  std::error_code unwritable;
+  fs::create_directories(file.parent_path(), unwritable);
+  file_ = Descriptor(open(file.c_str(), O_CREAT | O_CLOEXEC, 0600));
+  while (file_ && flock(file_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw_if_interrupted();
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
 }
 
@@ -84,6 +97,25 @@ void write_file(const fs::path& path, std::string_view bytes) {
   const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644));
   if (!file || !write_all(file.get(), bytes)) {
     throw Error("cannot write {}: {}", path.string(), system_error_text());
+  }
+}
+
+void replace_file(const fs::path& path, std::string_view bytes) {
+  // A pipe or a device, such as /dev/stdout, must be written, not renamed over.
+  std::error_code fault;
+  const bool is_special = fs::exists(path, fault) && !fs::is_regular_file(path, fault);
+  const fs::path whole = is_special ? path : fs::weakly_canonical(path, fault);
+  const fs::path partial =
+      is_special ? path : fs::path(fmt::format("{}.{}.partial", whole.string(), getpid()));
+  const Descriptor file(
+      open(partial.c_str(), O_WRONLY | O_CLOEXEC | (is_special ? 0 : O_CREAT | O_EXCL), 0666));
+  if (!file || !write_all(file.get(), bytes) ||
+      (!is_special && rename(partial.c_str(), whole.c_str()) != 0)) {
+    const std::string cause = system_error_text();
+    if (file && !is_special) {
+      fs::remove(partial, fault);
+    }
+    throw Error("cannot write {}: {}", path.string(), cause);
   }
 }
 

@@ -32,6 +32,15 @@ class Descriptor {
   int number_ = -1;
 };
 
+/// Held against other processes, once they let go. If the file cannot be made, nothing is held.
+class FileLock {
+ public:
+  explicit FileLock(const fs::path& file);
+
+ private:
+  Descriptor file_;
+};
+
 /// The text of `errno`.
 std::string system_error_text();
 
@@ -44,6 +53,8 @@ std::string read_file(const fs::path& path);
 std::string read_head(const fs::path& path, std::size_t size);
 /// Creates missing parent folders. For scratch files: the write is not atomic.
 void write_file(const fs::path& path, std::string_view bytes);
+/// For a file that the user asked for: it appears whole or not at all.
+void replace_file(const fs::path& path, std::string_view bytes);
 /// False on failure, with the cause in `errno`.
 bool write_all(int descriptor, std::string_view bytes);
 

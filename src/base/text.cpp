@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <numeric>
+#include <utility>
 
 namespace assay {
 
@@ -68,6 +70,26 @@ std::string shorten(std::string_view text, std::size_t bytes) {
     --bytes;
   }
   return fmt::format("{}...", text.substr(0, bytes));
+}
+
+std::string_view nearest_name(std::string_view wrong, std::span<const std::string_view> names) {
+  constexpr std::size_t longest_compared = 64;
+  const std::string typed = lower_case(wrong.substr(0, longest_compared));
+  std::pair<std::size_t, std::string_view> best{(typed.size() + 1) / 3 + 1, {}};
+  for (const std::string_view name : names) {
+    // One row of the edit distances between the starts of the two.
+    std::vector<std::size_t> row(typed.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : lower_case(name.substr(0, longest_compared))) {
+      std::size_t diagonal = row[0]++;
+      for (std::size_t at = 1; at < row.size(); ++at) {
+        const std::size_t replaced = diagonal + (letter == typed[at - 1] ? 0 : 1);
+        diagonal = std::exchange(row[at], std::min({replaced, row[at] + 1, row[at - 1] + 1}));
+      }
+    }
+    best = std::min(best, {row.back(), name});
+  }
+  return best.second;
 }
 
 std::string count_of(std::size_t count, std::string_view noun) {

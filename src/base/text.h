@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,8 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 std::optional<long long> parse_integer(std::string_view text);
 /// Cuts at a character boundary, and marks the cut.
 std::string shorten(std::string_view text, std::size_t bytes);
+/// The name of which `wrong` is likeliest a misspelling; empty if none is near.
+std::string_view nearest_name(std::string_view wrong, std::span<const std::string_view> names);
 /// "1 file", "2 files".
 std::string count_of(std::size_t count, std::string_view noun);
 

@@ -1,16 +1,12 @@
 #include "verify/context.h"
 
-#include <fcntl.h>
 #include <re2/re2.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <system_error>
-#include <thread>
 
 #include "base/error.h"
-#include "base/interrupt.h"
 #include "base/text.h"
 #include "verify/languages.h"
 
@@ -127,11 +123,7 @@ fs::path Context::helper(std::string_view key, const std::function<void(const fs
   if (fs::exists(folder)) {
     return folder;
   }
-  const Descriptor lock(open((folder.string() + ".lock").c_str(), O_CREAT | O_CLOEXEC, 0600));
-  while (lock && flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw_if_interrupted();
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-  }
+  const FileLock lock(folder.string() + ".lock");
   if (!fs::exists(folder)) {
     const process::Scratch scratch;
     build(scratch.path());

@@ -34,7 +34,7 @@ process::Outcome ForkServer::run(const std::vector<std::string>& request,
   }
   const std::string answer = std::exchange(outcome.out, {});
   const auto words = split(answer);
-  const auto code = words.size() >= 2 ? parse_integer(words[1]) : std::nullopt;
+  const auto code = parse_integer(words.size() >= 2 ? words[1] : "");
   if (words.size() != 2 || !code) {
     session_.close();
   }
