@@ -3,12 +3,20 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/tests/(cases|corpora|fuzz)/")
 add_executable(assay_tests ${sources})
 add_dependencies(assay_tests assay)
 target_include_directories(assay_tests PRIVATE .)
 target_link_libraries(assay_tests PRIVATE assay_audit GTest::gmock_main rapidcheck)
+target_precompile_headers(assay_tests PRIVATE ../cmake/common.h <gmock/gmock.h> <nlohmann/json.hpp>)
 set_source_files_properties(support/assay.cpp PROPERTIES COMPILE_DEFINITIONS
   "ASSAY_PROGRAM=\"$<TARGET_FILE:assay>\";ASSAY_SOURCE=\"${PROJECT_SOURCE_DIR}\"")
 
 gtest_discover_tests(assay_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
   PROPERTIES TIMEOUT 600 ENVIRONMENT RC_PARAMS=seed=1)
+
+foreach(tool move_programs move_suites)
+  add_executable(${tool} corpora/${tool}.cpp)
+  target_link_libraries(${tool} PRIVATE assay_move re2)
+  assay_precompile(${tool})
+endforeach()

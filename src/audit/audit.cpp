@@ -14,9 +14,6 @@ using report::Level;
 
 /// Evidence that no job takes is still named, so that its absence from the report is not a pass.
 std::string_view unchecked_evidence(const fs::path& file) {
-  if (file.filename() == "Move.toml") {
-    return "a Move package, which assay does not check";
-  }
   return file.extension() == ".pproj" ? "a P project, which assay does not check" : "";
 }
 

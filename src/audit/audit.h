@@ -5,12 +5,14 @@
 
 #include "report/report.h"
 #include "settings/settings.h"
+#include "test/test.h"
 
 namespace assay::audit {
 
 struct Options {
   settings::Settings settings;
   bool use_cache = true;
+  test::MoveOptions move;
 };
 
 /// `path` is an absolute folder or file. Throws if it holds nothing to check.

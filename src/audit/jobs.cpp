@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
+#include "test/report.h"
 #include "verify/report.h"
 
 namespace assay::audit {
@@ -22,11 +24,27 @@ std::unique_ptr<report::Report> run_verify(std::span<const fs::path> files, cons
   return make_report(verify::verify({.files = std::move(found.files)}, chosen));
 }
 
+std::unique_ptr<report::Report> run_test(std::span<const fs::path> files, const Options& options,
+                                         std::vector<PassedOver>& passed_over) {
+  std::vector<fs::path> packages;
+  for (const fs::path& manifest : files | std::views::filter(test::is_manifest)) {
+    packages.push_back(manifest.parent_path());
+  }
+  if (packages.empty()) {
+    return nullptr;
+  }
+  test::Result result = test::run_tests(
+      packages, {.settings = options.settings, .move = options.move, .keep_going = true});
+  std::ranges::move(std::exchange(result.passed_over, {}), std::back_inserter(passed_over));
+  return make_report(std::move(result));
+}
+
 }  // namespace
 
 std::span<const Job> jobs() {
   static constexpr std::array table{
       Job{"verify", verify::may_be_proof, run_verify},
+      Job{"test", test::is_manifest, run_test},
   };
   return table;
 }

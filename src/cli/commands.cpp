@@ -12,10 +12,13 @@
 #include "base/error.h"
 #include "base/interrupt.h"
 #include "process/scratch.h"
+#include "test/report.h"
 #include "verify/report.h"
 
 namespace assay::cli {
 namespace {
+
+using Fetching = move::LoadOptions::Fetching;
 
 fs::path existing_path(const std::string& given) {
   std::error_code fault;
@@ -91,7 +94,9 @@ int deliver(const report::Report& result, const Arguments& arguments,
 int run_audit(const Arguments& arguments) {
   const fs::path path = existing_path(arguments.paths.empty() ? "." : arguments.paths.front());
   const fs::path root = root_of({&path, 1});
-  const audit::Options options{settings::resolve(arguments.flags, root), !arguments.no_cache};
+  audit::Options options{settings::resolve(arguments.flags, root), !arguments.no_cache,
+                         arguments.move};
+  options.move.load.fetching = arguments.fetch ? Fetching::Always : Fetching::Never;
   return deliver(*audit::audit(path, options), arguments, options.settings, {root, {}});
 }
 
@@ -127,6 +132,20 @@ int run_verify(const Arguments& arguments) {
   }
   return deliver(*make_report(verify::verify(std::move(found), options)), arguments, settings,
                  style);
+}
+
+int run_test(const Arguments& arguments) {
+  const fs::path path = existing_path(arguments.paths.empty() ? "." : arguments.paths.front());
+  const fs::path root = root_of({&path, 1});
+  test::Options options{settings::resolve(arguments.flags, root), arguments.move,
+                        arguments.coverage || !arguments.lcov.empty()};
+  options.move.load.fetching = arguments.fetch ? Fetching::Always : Fetching::IfAbsent;
+  test::Result result =
+      test::run_tests(test::find_packages(path, options.settings.excluded), options);
+  if (!arguments.lcov.empty()) {
+    replace_file(arguments.lcov, test::as_lcov(result.coverage));
+  }
+  return deliver(*make_report(std::move(result)), arguments, options.settings, {root, {}});
 }
 
 int run_doctor(const Arguments& arguments) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "settings/settings.h"
+#include "test/test.h"
 
 namespace assay::cli {
 
@@ -18,11 +19,16 @@ struct Arguments {
   bool no_cache = false;
   std::string prover;
   bool expect_sat = false;
+  test::MoveOptions move;
+  bool fetch = false;
+  bool coverage = false;
+  std::string lcov;
 };
 
 // Each prints its report and gives the exit status, or throws.
 int run_audit(const Arguments& arguments);
 int run_verify(const Arguments& arguments);
+int run_test(const Arguments& arguments);
 int run_doctor(const Arguments& arguments);
 
 }  // namespace assay::cli

@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <charconv>
@@ -8,6 +9,7 @@
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "report/refusal.h"
 #include "report/terminal.h"
 
 namespace assay::cli {
@@ -54,16 +56,63 @@ void add_job_flags(CLI::App& app, Arguments& arguments) {
   settings::Settings& flags = arguments.flags;
   add_output_flags(app, arguments);
   add_number(app, "-j,--jobs", "N", flags.jobs, 1U, settings::most_jobs,
-             "Provers to run at once (default: one for each core)");
+             "Provers or tests to run at once (default: one for each core)");
   add_number<std::uint64_t>(app, "--seed", "N", flags.seed, 0, UINT64_MAX,
                             "Seed for random choices (default: 0)");
   add_number(app, "--timeout", "SECONDS", flags.timeout, settings::least_seconds,
-             settings::most_seconds, "Time limit for each file (default: 300)");
+             settings::most_seconds, "Time limit for each file or test (default: 300)");
   add_number<std::uint64_t>(app, "--memory", "MIB", flags.memory, 1, settings::most_mebibytes,
-                            "Memory limit for each prover (default: 4096)");
+                            "Memory limit for each prover (default: 4096) or test (256)");
   app.add_flag("--no-cache", arguments.no_cache, "Neither use nor store results");
-  add_number(app, "--min-trust", "N", flags.min_trust, 1, settings::highest_trust,
+}
+
+void add_proof_flags(CLI::App& app, Arguments& arguments) {
+  add_number(app, "--min-trust", "N", arguments.flags.min_trust, 1, settings::highest_trust,
              "Fail a proof with less trust than this, 1 to 5");
+}
+
+/// A repeatable flag whose values are `NAME=VALUE`.
+CLI::Option* add_pairs(CLI::App& app, const std::string& flag, const std::string& help,
+                       const std::function<bool(const std::string&, std::string_view)>& take) {
+  const auto take_all = [=](const std::vector<std::string>& pairs) {
+    for (const std::string_view pair : pairs) {
+      const std::size_t sign = pair.find('=');
+      if (sign == std::string_view::npos ||
+          !take(std::string(trim(pair.substr(0, sign))), trim(pair.substr(sign + 1)))) {
+        throw CLI::ValidationError(flag,
+                                   fmt::format("`{}` is not of the form that --help gives", pair));
+      }
+    }
+  };
+  return app.add_option_function<std::vector<std::string>>(flag, take_all, help)
+      ->allow_extra_args(false);
+}
+
+void add_move_flags(CLI::App& app, Arguments& arguments) {
+  test::MoveOptions& options = arguments.move;
+  add_pairs(app, "--dep", "Use this folder for the Move dependency of this name",
+            [&](const std::string& name, std::string_view folder) {
+              options.load.dependencies[name] = absolute_path(folder.empty() ? "." : folder);
+              return !name.empty() && !folder.empty();
+            })
+      ->type_name("NAME=FOLDER");
+  add_pairs(app, "--named-addresses", "Values for named addresses",
+            [&](const std::string& name, std::string_view written) {
+              const auto address = move::parse_address(written);
+              options.load.addresses[name] = address.value_or(move::Integer{});
+              return !name.empty() && address.has_value();
+            })
+      ->delimiter(',')
+      ->type_name("a=0x1,b=0x2");
+  app.add_flag("--fetch", arguments.fetch, "Download git dependencies afresh");
+  app.add_option("-f,--filter", options.filter, "Run only the tests whose module::name holds this")
+      ->type_name("TEXT");
+  add_number<std::uint64_t>(app, "--max-steps", "N", options.max_steps, 1, INT64_MAX,
+                            "Step limit for each test (default: 200000000)");
+  static const std::map<std::string, move::Version> versions{
+      {"1", move::Version::V1},     {"2", move::Version::Latest}, {"2.0", move::Version::V2_0},
+      {"2.1", move::Version::V2_1}, {"2.2", move::Version::V2_2}, {"2.3", move::Version::V2_3}};
+  add_choice(app, "--language-version", options.version, versions, "Of Move (default: 2.3)");
 }
 
 int run(int count, char** words) {
@@ -80,6 +129,8 @@ int run(int count, char** words) {
       app.add_subcommand("audit", "Find the evidence under PATH, and check all of it");
   audit->add_option("PATH", arguments.paths, "A folder (default: this one)")->expected(0, 1);
   add_job_flags(*audit, arguments);
+  add_proof_flags(*audit, arguments);
+  add_move_flags(*audit, arguments);
 
   CLI::App* verify =
       app.add_subcommand("verify", "Is this proof really proved, and on what does it rest?");
@@ -94,6 +145,19 @@ int run(int count, char** words) {
           "The answer that proves an SMT-LIB or DIMACS query (default: unsat)")
       ->transform(CLI::IsMember({"unsat", "sat"}, CLI::ignore_case));
   add_job_flags(*verify, arguments);
+  add_proof_flags(*verify, arguments);
+
+  CLI::App* test = app.add_subcommand("test", "Do this Move package's tests pass?");
+  test->add_option("PATH,--package-dir", arguments.paths,
+                   "A package, or a folder of them (default: .)")
+      ->expected(0, 1);
+  test->add_flag("--coverage", arguments.coverage, "Show which lines the tests run");
+  test->add_option("--lcov", arguments.lcov, "Write line coverage to this file")->type_name("FILE");
+  test->add_flag(
+          "--dev,--skip-fetch-latest-git-deps,--ignore-compile-warnings,--skip-attribute-checks")
+      ->description("As for `aptos move test`; assay always behaves so");
+  add_job_flags(*test, arguments);
+  add_move_flags(*test, arguments);
 
   CLI::App* doctor =
       app.add_subcommand("doctor", "Show what is installed, and how to get the rest");
@@ -109,6 +173,9 @@ int run(int count, char** words) {
   }
   if (*verify) {
     return run_verify(arguments);
+  }
+  if (*test) {
+    return run_test(arguments);
   }
   if (*doctor) {
     return run_doctor(arguments);
@@ -139,6 +206,16 @@ int main(int count, char** words) {
   } catch (const Interrupted& interrupt) {
     std::cerr << "assay: interrupted\n";
     return 128 + interrupt.signal;
+  } catch (const report::Refusal& refusal) {
+    report::Terminal terminal(std::cerr, report::wants_colour(STDERR_FILENO),
+                              {fs::current_path(), {}});
+    for (const report::Finding& finding : refusal.findings()) {
+      terminal.finding(finding);
+      terminal.line();
+    }
+    terminal.line(
+        fmt::format("assay: stopped by {}", count_of(refusal.findings().size(), "error")));
+    return cli::status_could_not_run;
   } catch (const std::exception& error) {
     std::cerr << "assay: ";
     for (const std::string_view line : split_lines(error.what())) {

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lang/move/vm/machine.h"
+
+namespace assay::move {
+
+struct FileCoverage {
+  struct Entry {
+    std::string name;
+    int line = 0;
+    bool has_run = false;
+  };
+
+  std::string file;
+  /// Each line on which an operation begins, and whether one of those has run.
+  std::map<int, bool> lines;
+  std::vector<Entry> functions;
+};
+
+/// Of the root package, without the code that exists only for tests.
+std::vector<FileCoverage> line_coverage(const Program& program, std::span<const Hits> hits);
+
+}  // namespace assay::move

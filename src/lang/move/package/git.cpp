@@ -1,0 +1,119 @@
+#include "lang/move/package/git.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <system_error>
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "process/sandbox.h"
+#include "process/tool.h"
+#include "store/store.h"
+
+namespace assay::move {
+
+std::optional<fs::path> toolchain_checkout(const GitSource& source) {
+  std::string name = source.url;
+  std::ranges::replace_if(name, [](char c) { return contains("/:.@", {&c, 1}); }, '_');
+  name += fmt::format("_{}", fmt::join(split(source.revision, "/"), "__"));
+  const fs::path folder =
+      fs::path(environment_variable("MOVE_HOME")
+                   .value_or(environment_variable("HOME").value_or("") + "/.move")) /
+      name;
+  std::error_code absent;
+  return fs::is_directory(folder, absent) ? std::optional(absolute_path(folder)) : std::nullopt;
+}
+
+PartialClone::PartialClone(GitSource source) : source_(std::move(source)) {
+  const auto cache = store::cache_folder();
+  if (!cache) {
+    throw Error("there is nowhere to clone to: neither XDG_CACHE_HOME nor HOME is set");
+  }
+  folder_ =
+      absolute_path(*cache / "git" / digest_parts({source_.url, source_.revision}).substr(0, 32));
+}
+
+fs::path PartialClone::receipt(const fs::path& subfolder) const {
+  return folder_ / ".git/assay" / digest_bytes(subfolder.native());
+}
+
+bool PartialClone::has(const fs::path& subfolder) const { return fs::exists(receipt(subfolder)); }
+
+void PartialClone::forget() const {
+  const FileLock lock(folder_.string() + ".lock");
+  fs::remove_all(folder_);
+}
+
+/// git needs the network and the user's credentials, so it is not confined. Instead, nothing from
+/// a manifest can be taken for an option, or name a transport that runs a command.
+bool PartialClone::git(std::vector<std::string> arguments, bool must_succeed) const {
+  const auto tool = process::find_tool("git");
+  if (!tool) {
+    throw Error("git is not installed. To install it: apt-get install git");
+  }
+  process::Command command{
+      .program = tool->program,
+      .arguments = {"-c", "core.symlinks=false", "-c", "core.hooksPath=/dev/null"},
+      .environment = {{"GIT_TERMINAL_PROMPT", "0"},
+                      {"GIT_ALLOW_PROTOCOL", "https:http:ssh:git:file"},
+                      {"GIT_DIR", folder_ / ".git"},
+                      {"GIT_WORK_TREE", folder_},
+                      {"GIT_INDEX_FILE", folder_ / ".git/index"}},
+      .folder = folder_,
+      .limits = {.time = process::Seconds(1800)}};
+  std::ranges::move(arguments, std::back_inserter(command.arguments));
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view pair = *entry;
+    command.environment.emplace(pair.substr(0, pair.find('=')), pair.substr(pair.find('=') + 1));
+  }
+  const process::Outcome outcome = process::Sandbox(process::SandboxKind::None).run(command);
+  if (must_succeed && !outcome.succeeded()) {
+    throw Error("git {}: {}", describe(outcome, command.limits), shorten(trim(outcome.err), 500));
+  }
+  return outcome.succeeded();
+}
+
+void PartialClone::start() const {
+  fs::remove_all(folder_);
+  fs::create_directories(folder_);
+  git({"init", "--quiet", "--template="});
+  git({"remote", "add", "--", "origin", source_.url});
+  const std::vector<std::string> fetch{"fetch", "--quiet", "--filter=blob:none"};
+  const auto with = [&](std::initializer_list<std::string> more) {
+    std::vector<std::string> all = fetch;
+    all.insert(all.end(), more);
+    return all;
+  };
+  // A server does not give a commit by the start of its hash.
+  const bool may_be_short =
+      source_.revision.size() < 40 &&
+      source_.revision.find_first_not_of("0123456789abcdef") == std::string::npos;
+  const bool is_direct = git(with({"--depth=1", "--", "origin", source_.revision}), !may_be_short);
+  if (!is_direct) {
+    git(with({"origin"}));
+  }
+  git({"update-ref", "refs/assay/wanted",
+       (is_direct ? "FETCH_HEAD" : source_.revision) + "^{commit}"});
+  write_file(receipt("/"), "");
+}
+
+void PartialClone::add(const fs::path& subfolder) const {
+  const FileLock lock(folder_.string() + ".lock");
+  if (!has("/")) {
+    start();
+  }
+  std::string pattern = "/";
+  for (const char character : subfolder == "." ? "" : subfolder.string() + '/') {
+    pattern += contains("*?[\\", {&character, 1}) ? "\\" : "";
+    pattern += character;
+  }
+  const fs::path patterns = folder_ / ".git/info/sparse-checkout";
+  write_file(patterns, fmt::format("{0}{1}Move.toml\n{1}**/*.move\n",
+                                   fs::exists(patterns) ? read_file(patterns) : "", pattern));
+  git({"-c", "core.sparseCheckout=true", "read-tree", "--reset", "-u", "refs/assay/wanted"});
+  write_file(receipt(subfolder), "");
+}
+
+}  // namespace assay::move
