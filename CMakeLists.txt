@@ -20,19 +20,22 @@ assay_layer(report PUBLIC assay_base nlohmann_json::nlohmann_json)
 assay_layer(settings PUBLIC assay_process assay_report PRIVATE tomlplusplus::tomlplusplus)
 assay_layer(smt PUBLIC assay_process PRIVATE re2)
 assay_layer(lang/move
-  PUBLIC assay_base assay_report
+  PUBLIC assay_base assay_report assay_settings
   PRIVATE assay_process assay_store tomlplusplus::tomlplusplus cryptopp secp256k1 sodium)
-assay_layer(test PUBLIC assay_move assay_settings)
+assay_layer(test PUBLIC assay_move)
+assay_layer(mutate PUBLIC assay_move assay_store)
+assay_embed_text(assay_mutate viewer.inc
+  ${npm_modules}/mutation-testing-elements/dist/mutation-test-elements.js)
 assay_layer(verify
   PUBLIC assay_process assay_store assay_report assay_settings assay_smt
   PRIVATE re2 tomlplusplus::tomlplusplus)
 assay_embed_runtime(assay_verify)
-assay_layer(audit PUBLIC assay_verify assay_test)
+assay_layer(audit PUBLIC assay_verify assay_test assay_mutate)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(assay ${cli_sources})
 target_link_libraries(assay PRIVATE assay_audit CLI11::CLI11)
-set_source_files_properties(src/cli/main.cpp PROPERTIES
+set_source_files_properties(src/cli/parse.cpp PROPERTIES
   COMPILE_DEFINITIONS ASSAY_VERSION="${PROJECT_VERSION}")
 
 if(ASSAY_TESTS)

@@ -12,7 +12,8 @@ namespace assay::audit {
 struct Options {
   settings::Settings settings;
   bool use_cache = true;
-  test::MoveOptions move;
+  move::Options move;
+  std::optional<double> min_score;
 };
 
 /// `path` is an absolute folder or file. Throws if it holds nothing to check.

@@ -4,6 +4,9 @@
 #include <array>
 #include <ranges>
 
+#include "lang/move/discovery.h"
+#include "mutate/move_tests.h"
+#include "mutate/report.h"
 #include "test/report.h"
 #include "verify/report.h"
 
@@ -24,12 +27,17 @@ std::unique_ptr<report::Report> run_verify(std::span<const fs::path> files, cons
   return make_report(verify::verify({.files = std::move(found.files)}, chosen));
 }
 
-std::unique_ptr<report::Report> run_test(std::span<const fs::path> files, const Options& options,
-                                         std::vector<PassedOver>& passed_over) {
+std::vector<fs::path> packages_among(std::span<const fs::path> files) {
   std::vector<fs::path> packages;
-  for (const fs::path& manifest : files | std::views::filter(test::is_manifest)) {
+  for (const fs::path& manifest : files | std::views::filter(move::is_manifest)) {
     packages.push_back(manifest.parent_path());
   }
+  return packages;
+}
+
+std::unique_ptr<report::Report> run_test(std::span<const fs::path> files, const Options& options,
+                                         std::vector<PassedOver>& passed_over) {
+  const std::vector<fs::path> packages = packages_among(files);
   if (packages.empty()) {
     return nullptr;
   }
@@ -39,12 +47,31 @@ std::unique_ptr<report::Report> run_test(std::span<const fs::path> files, const 
   return make_report(std::move(result));
 }
 
+std::unique_ptr<report::Report> run_mutate(std::span<const fs::path> files, const Options& options,
+                                           std::vector<PassedOver>& /*passed_over*/) {
+  const std::vector<fs::path> packages = packages_among(files);
+  if (packages.empty()) {
+    return nullptr;
+  }
+  const mutate::Options chosen{.settings = options.settings,
+                               .use_cache = options.use_cache,
+                               .min_score = options.min_score,
+                               .most_shown = 5,
+                               .keep_going = true};
+  mutate::Result result = mutate::mutate_move(packages, {options.move}, chosen);
+  // The test job has named the packages without tests.
+  result.passed_over.clear();
+  return result.mutants.empty() && result.findings.empty() ? nullptr
+                                                           : make_report(std::move(result), chosen);
+}
+
 }  // namespace
 
 std::span<const Job> jobs() {
   static constexpr std::array table{
       Job{"verify", verify::may_be_proof, run_verify},
-      Job{"test", test::is_manifest, run_test},
+      Job{"test", move::is_manifest, run_test},
+      Job{"mutate", move::is_manifest, run_mutate},
   };
   return table;
 }

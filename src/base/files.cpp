@@ -167,6 +167,15 @@ std::optional<std::string> environment_variable(const char* name) {
   return value != nullptr && *value != '\0' ? std::optional<std::string>(value) : std::nullopt;
 }
 
+std::map<std::string, std::string> whole_environment() {
+  std::map<std::string, std::string> all;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view pair = *entry;
+    all.emplace(pair.substr(0, pair.find('=')), pair.substr(pair.find('=') + 1));
+  }
+  return all;
+}
+
 std::optional<fs::path> user_folder(const char* variable, const char* fallback) {
   // The XDG specification ignores relative paths, which would land in the audited tree.
   if (const auto base = environment_variable(variable); base && base->starts_with('/')) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -68,6 +69,8 @@ std::optional<fs::path> find_upwards(const fs::path& folder,
 
 /// Unset and empty variables are alike.
 std::optional<std::string> environment_variable(const char* name);
+std::map<std::string, std::string> whole_environment();
+
 /// `assay` under the XDG folder that `variable` names, or else under `fallback` in the home folder.
 std::optional<fs::path> user_folder(const char* variable, const char* fallback);
 

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <cctype>
 #include <charconv>
 #include <numeric>
 #include <utility>
@@ -90,6 +92,15 @@ std::string_view nearest_name(std::string_view wrong, std::span<const std::strin
     best = std::min(best, {row.back(), name});
   }
   return best.second;
+}
+
+std::string shell_quoted(std::string_view text) {
+  const auto is_plain = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 || contains("/._-,=:", {&c, 1});
+  };
+  return !text.empty() && std::ranges::all_of(text, is_plain)
+             ? std::string(text)
+             : "'" + boost::replace_all_copy(std::string(text), "'", R"('\'')") + "'";
 }
 
 std::string count_of(std::size_t count, std::string_view noun) {

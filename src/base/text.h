@@ -33,6 +33,9 @@ std::optional<long long> parse_integer(std::string_view text);
 std::string shorten(std::string_view text, std::size_t bytes);
 /// The name of which `wrong` is likeliest a misspelling; empty if none is near.
 std::string_view nearest_name(std::string_view wrong, std::span<const std::string_view> names);
+/// As one word of a shell command, quoted only if it needs to be.
+std::string shell_quoted(std::string_view text);
+
 /// "1 file", "2 files".
 std::string count_of(std::size_t count, std::string_view noun);
 

@@ -11,6 +11,11 @@
 #include "audit/doctor.h"
 #include "base/error.h"
 #include "base/interrupt.h"
+#include "lang/move/discovery.h"
+#include "mutate/html.h"
+#include "mutate/mutant_files.h"
+#include "mutate/report.h"
+#include "mutate/saved.h"
 #include "process/scratch.h"
 #include "test/report.h"
 #include "verify/report.h"
@@ -26,6 +31,24 @@ fs::path existing_path(const std::string& given) {
     throw Error("cannot read {}: {}", given, fault.message());
   }
   return absolute_path(given);
+}
+
+/// The one that is given, as an argument or by `--package-dir`.
+fs::path package_path(std::vector<std::string> given, const Arguments& arguments) {
+  given.insert(given.end(), arguments.paths.begin(), arguments.paths.end());
+  if (given.size() > 1) {
+    throw Error("expected one path, not {}", fmt::join(given, " and "));
+  }
+  return existing_path(given.empty() ? "." : given.front());
+}
+
+/// So that a long run does not end by finding that it has nowhere to write.
+void require_place_for(const fs::path& file) {
+  if (!file.empty() &&
+      (fs::is_directory(file) || !fs::is_directory(fs::absolute(file).parent_path()))) {
+    throw Error("cannot write {}: {}", file.string(),
+                fs::is_directory(file) ? "it is a folder" : "there is no such folder");
+  }
 }
 
 /// The folder that reported paths are relative to: the deepest that holds all of these.
@@ -68,6 +91,12 @@ verify::ProofFile save_standard_input(const verify::Language* language, const fs
   return {file, language};
 }
 
+void flush_output() {
+  if (!std::cout.flush()) {
+    throw Error("cannot write the result: {}", system_error_text());
+  }
+}
+
 int deliver(const report::Report& result, const Arguments& arguments,
             const settings::Settings& settings, report::PathStyle paths) {
   throw_if_interrupted();
@@ -81,9 +110,7 @@ int deliver(const report::Report& result, const Arguments& arguments,
     report::Terminal terminal(std::cout, report::wants_colour(STDOUT_FILENO), paths);
     print(result, terminal);
   }
-  if (!std::cout.flush()) {
-    throw Error("cannot write the result: {}", system_error_text());
-  }
+  flush_output();
   return fails(result.findings(), settings.fail_on.value_or(report::FailOn::Error))
              ? status_findings
              : status_passed;
@@ -95,7 +122,7 @@ int run_audit(const Arguments& arguments) {
   const fs::path path = existing_path(arguments.paths.empty() ? "." : arguments.paths.front());
   const fs::path root = root_of({&path, 1});
   audit::Options options{settings::resolve(arguments.flags, root), !arguments.no_cache,
-                         arguments.move};
+                         arguments.move, arguments.mutation.min_score};
   options.move.load.fetching = arguments.fetch ? Fetching::Always : Fetching::Never;
   return deliver(*audit::audit(path, options), arguments, options.settings, {root, {}});
 }
@@ -135,17 +162,98 @@ int run_verify(const Arguments& arguments) {
 }
 
 int run_test(const Arguments& arguments) {
-  const fs::path path = existing_path(arguments.paths.empty() ? "." : arguments.paths.front());
+  const fs::path path = package_path(arguments.positional, arguments);
+  require_place_for(arguments.lcov);
   const fs::path root = root_of({&path, 1});
   test::Options options{settings::resolve(arguments.flags, root), arguments.move,
                         arguments.coverage || !arguments.lcov.empty()};
   options.move.load.fetching = arguments.fetch ? Fetching::Always : Fetching::IfAbsent;
   test::Result result =
-      test::run_tests(test::find_packages(path, options.settings.excluded), options);
+      test::run_tests(move::find_packages(path, options.settings.excluded), options);
   if (!arguments.lcov.empty()) {
     replace_file(arguments.lcov, test::as_lcov(result.coverage));
   }
   return deliver(*make_report(std::move(result)), arguments, options.settings, {root, {}});
+}
+
+int run_mutate(const Arguments& arguments) {
+  std::vector<std::string> given = arguments.positional;
+  // move-mutation-test's own verb.
+  if (!given.empty() && given.front() == "run" && !fs::exists("run")) {
+    given.erase(given.begin());
+  }
+  mutate::MoveOptions move = arguments.move_mutation;
+  move.package = arguments.move;
+  move.package.load.fetching = arguments.fetch ? Fetching::Always : Fetching::IfAbsent;
+  std::ranges::transform(arguments.move_sources, std::back_inserter(move.loose_files),
+                         existing_path);
+  const bool is_loose = !move.loose_files.empty();
+  if (is_loose && (!given.empty() || !arguments.paths.empty())) {
+    throw Error("--move-sources stands in for a package, so it does not go with a path");
+  }
+  const fs::path path = is_loose ? root_of(move.loose_files) : package_path(given, arguments);
+  const fs::path root = root_of({&path, 1});
+
+  mutate::Options options = arguments.mutation;
+  options.settings = settings::resolve(arguments.flags, root);
+  options.use_cache = !arguments.no_cache;
+  options.only_generates |= !arguments.mutant_folder.empty();
+  const std::vector<fs::path> packages =
+      is_loose ? std::vector{root} : move::find_packages(path, options.settings.excluded);
+  const fs::path home = root_of(packages);
+  if (path != home && is_within(path, home) && !move::is_manifest(path)) {
+    options.selection.within = path;
+  }
+  if (!arguments.generated_mutants.empty()) {
+    options.selection.generated = existing_path(arguments.generated_mutants);
+  }
+  require_place_for(arguments.output);
+  require_place_for(arguments.html);
+
+  mutate::Result result = mutate_move(packages, move, options);
+  if (options.only_generates) {
+    const fs::path folder =
+        arguments.mutant_folder.empty() ? "mutants_output" : arguments.mutant_folder;
+    write_mutant_files(fs::weakly_canonical(fs::absolute(folder)), result.mutants, home,
+                       !arguments.no_overwrite);
+  }
+  if (!arguments.output.empty()) {
+    replace_file(arguments.output, as_saved_report(result.mutants, home));
+  }
+  if (!arguments.html.empty()) {
+    replace_file(arguments.html, as_html(result, home));
+  }
+  return deliver(*make_report(std::move(result), options), arguments, options.settings, {root, {}});
+}
+
+int run_report(const Arguments& arguments) {
+  std::string view = "summary";
+  std::string file = arguments.output.empty() ? "report.txt" : arguments.output;
+  for (const std::string& word : arguments.positional) {
+    const bool is_view = word == "summary" || word == "coverage" || word == "mutants";
+    if (!is_view && !fs::exists(word)) {
+      throw Error("`{}` is neither a file nor one of the views summary, coverage and mutants",
+                  word);
+    }
+    (is_view ? view : file) = word;
+  }
+  mutate::Saved saved = mutate::read_saved_report(existing_path(file));
+  keep_named(saved, arguments.mutation.selection.modules, arguments.mutation.selection.functions);
+  if (!arguments.paths.empty()) {
+    saved.package = package_path({}, arguments);
+  }
+  report::Terminal terminal(std::cout, report::wants_colour(STDOUT_FILENO),
+                            {fs::current_path(), {}});
+  if (view == "summary") {
+    print_summary_view(saved, terminal);
+  } else if (view == "coverage") {
+    print_coverage_view(saved, terminal);
+  } else {
+    print_mutants_view(saved, arguments.mutants_shown != "killed",
+                       arguments.mutants_shown != "alive", terminal);
+  }
+  flush_output();
+  return status_passed;
 }
 
 int run_doctor(const Arguments& arguments) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "mutate/move_tests.h"
 #include "settings/settings.h"
 #include "test/test.h"
 
@@ -14,21 +15,34 @@ inline constexpr int status_could_not_run = 2;
 
 struct Arguments {
   std::vector<std::string> paths;
+  /// For commands where a flag may give the path instead.
+  std::vector<std::string> positional;
   settings::Settings flags;
   bool json = false;
   bool no_cache = false;
   std::string prover;
   bool expect_sat = false;
-  test::MoveOptions move;
+  move::Options move;
   bool fetch = false;
   bool coverage = false;
   std::string lcov;
+  mutate::Options mutation;
+  mutate::MoveOptions move_mutation;
+  std::vector<std::string> move_sources;
+  std::string generated_mutants;
+  std::string mutant_folder;
+  bool no_overwrite = false;
+  std::string html;
+  std::string output;
+  std::string mutants_shown = "alive";
 };
 
 // Each prints its report and gives the exit status, or throws.
 int run_audit(const Arguments& arguments);
 int run_verify(const Arguments& arguments);
 int run_test(const Arguments& arguments);
+int run_mutate(const Arguments& arguments);
+int run_report(const Arguments& arguments);
 int run_doctor(const Arguments& arguments);
 
 }  // namespace assay::cli

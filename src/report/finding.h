@@ -29,6 +29,8 @@ struct Finding {
   Place place;
   std::vector<Evidence> evidence;
   std::string next_step;
+  /// The job's summary shows it on a terminal, so it is not printed on its own.
+  bool is_in_summary = false;
 };
 
 bool fails(std::span<const Finding> findings, FailOn threshold);

@@ -22,6 +22,10 @@ void JsonWriter::value(std::string_view text) {
 
 void JsonWriter::value(double number) { token(fmt::format("{:.3f}", number)); }
 
+void JsonWriter::value(std::optional<double> number) {
+  token(number ? nlohmann::json(*number).dump() : "null");
+}
+
 void JsonWriter::place_fields(const Place& place) {
   path_field("file", place.file);
   field("line", std::max(place.line, 1));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <optional>
 #include <ostream>
 #include <string>
 #include <string_view>
@@ -17,6 +18,8 @@ class JsonWriter {
 
   void value(std::string_view text);
   void value(double number);
+  /// Exactly, or null.
+  void value(std::optional<double> number);
   void value(std::same_as<bool> auto truth) { token(truth ? "true" : "false"); }
   template <std::integral Integer>
     requires(!std::same_as<Integer, bool>)
@@ -29,6 +32,8 @@ class JsonWriter {
     key(name);
     value(content);
   }
+  /// What paths are relative to.
+  const fs::path& root() const { return paths_.root; }
   void path_field(std::string_view name, const fs::path& path) { field(name, paths_.show(path)); }
   /// `file`, `line` and `column`. A place known only by its file is that file's start.
   void place_fields(const Place& place);

@@ -32,4 +32,10 @@ Refusal::Refusal(std::vector<Finding> reasons)
 
 Refusal::Refusal(const Diagnostics& diagnostics) : Refusal(findings_of(diagnostics)) {}
 
+void require_none(const Diagnostics& diagnostics) {
+  if (!diagnostics.empty()) {
+    throw Refusal(diagnostics);
+  }
+}
+
 }  // namespace assay::report

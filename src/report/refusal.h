@@ -21,4 +21,7 @@ class Refusal : public Error {
   std::vector<Finding> findings_;
 };
 
+/// Throws `Refusal` if there are any.
+void require_none(const Diagnostics& diagnostics);
+
 }  // namespace assay::report

@@ -54,8 +54,10 @@ void write_json(const Report& report, JsonWriter& json) {
 
 void print(const Report& report, Terminal& terminal) {
   for (const Finding& finding : report.findings()) {
-    terminal.finding(finding);
-    terminal.line();
+    if (!finding.is_in_summary) {
+      terminal.finding(finding);
+      terminal.line();
+    }
   }
   report.print_summary(terminal);
 }

@@ -111,6 +111,17 @@ void Terminal::excerpt(const Place& place) {
   }
 }
 
+void Terminal::diff(std::string_view text) {
+  for (const std::string_view part : split_lines(text)) {
+    const bool is_header =
+        part.starts_with("--- ") || part.starts_with("+++ ") || part.starts_with("@@");
+    line(part, is_header               ? Tone::Faint
+               : part.starts_with('-') ? Tone::Bad
+               : part.starts_with('+') ? Tone::Good
+                                       : Tone::Plain);
+  }
+}
+
 void Terminal::finding(const Finding& finding) {
   if (!finding.place.file.empty()) {
     write(show(finding.place) + ": ", Tone::Strong);

@@ -29,6 +29,8 @@ class Terminal {
   Terminal& write(std::string_view text, Tone tone = Tone::Plain);
   void line(std::string_view text = {}, Tone tone = Tone::Plain);
   void finding(const Finding& finding);
+  /// Lines of a unified diff.
+  void diff(std::string_view text);
 
   std::string show(const fs::path& path) const { return paths_.show(path); }
   /// file:line:column, as far as they are known.

@@ -51,14 +51,8 @@ class TestReport : public report::Report {
  public:
   explicit TestReport(Result result) : result_(std::move(result)), findings_(result_.obstacles) {
     for (const TestResult& test : result_.tests) {
-      const bool has_failed = test.verdict == TestVerdict::Fail;
-      if (test.verdict != TestVerdict::Pass) {
-        findings_.push_back(
-            {.rule = has_failed ? "test-failed" : "test-not-run",
-             .message = fmt::format("{} {}: {}", test.name,
-                                    has_failed ? "failed" : "was not run to its end", test.reason),
-             .place = test.stopped_at,
-             .evidence = test.trace});
+      if (test.finding) {
+        findings_.push_back(*test.finding);
       }
     }
   }

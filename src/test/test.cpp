@@ -4,53 +4,36 @@
 #include <chrono>
 #include <set>
 
-#include "base/text.h"
-#include "lang/move/package/manifest.h"
 #include "report/refusal.h"
-#include "test/move_package.h"
 
 namespace assay::test {
 namespace {
 
-report::Finding no_tests(const fs::path& package, const Options& options) {
-  return {.rule = "no-tests",
-          .message = options.move.filter.empty()
-                         ? "this package has no tests"
-                         : fmt::format("no test's name holds `{}`", options.move.filter),
-          .place = {package / move::manifest_name}};
+void test_package(std::vector<move::Package> packages, const Options& options, Workers& workers,
+                  Result& result) {
+  const move::Suite suite(std::move(packages), options.move, options.settings, workers);
+  std::vector<TestResult> results(suite.tests().size());
+  const auto record = [&](std::size_t at, const move::Outcome& outcome, move::World& world) {
+    const move::UnitTest& test = suite.tests()[at];
+    results[at] = {.name = full_name(*test.function),
+                   .package = suite.program().root().folder,
+                   .place = test.function->name.place(),
+                   .verdict = judge(test, outcome),
+                   .output = std::move(world.output),
+                   .steps = outcome.steps};
+    if (results[at].verdict != move::TestVerdict::Pass) {
+      results[at].reason = explain(test, outcome);
+      results[at].finding = finding_of(test, outcome);
+    }
+  };
+  const move::Visits visits = suite.run(workers, options.records_coverage, record);
+  std::ranges::move(results, std::back_inserter(result.tests));
+  if (options.records_coverage) {
+    std::ranges::move(line_coverage(suite.program(), visits), std::back_inserter(result.coverage));
+  }
 }
 
 }  // namespace
-
-bool is_manifest(const fs::path& file) { return file.filename() == move::manifest_name; }
-
-std::vector<fs::path> find_packages(const fs::path& path, const IgnoreRules& excluded) {
-  const fs::path folder = fs::is_directory(path) ? path : path.parent_path();
-  if (const auto home = find_upwards(folder, [](const fs::path& at) {
-        std::error_code absent;
-        return fs::exists(at / move::manifest_name, absent);
-      })) {
-    return {*home};
-  }
-  const auto is_like_manifest = [](const fs::path& file) {
-    return lower_case(file.filename().native()) == lower_case(move::manifest_name);
-  };
-  std::vector<fs::path> packages;
-  for (const fs::path& file : path == folder
-                                  ? survey_folder(folder, is_like_manifest, excluded).files
-                                  : std::vector<fs::path>()) {
-    if (!is_manifest(file)) {
-      throw Error("{} must be named {}, in just that letter case", file.string(),
-                  move::manifest_name);
-    }
-    packages.push_back(file.parent_path());
-  }
-  if (packages.empty()) {
-    throw Error("found no Move package in or around {}: there is no {}", path.string(),
-                move::manifest_name);
-  }
-  return packages;
-}
 
 Result run_tests(std::span<const fs::path> packages, const Options& options) {
   const auto start = std::chrono::steady_clock::now();
@@ -66,7 +49,7 @@ Result run_tests(std::span<const fs::path> packages, const Options& options) {
       for (const move::Package& dependency : std::span(loaded).subspan(1)) {
         depended_on.insert(dependency.folder);
       }
-      test_move_package(std::move(loaded), options, workers, result);
+      test_package(std::move(loaded), options, workers, result);
     } catch (const report::Refusal& refusal) {
       std::ranges::copy(refusal.findings(), std::back_inserter(result.obstacles));
       continue;
@@ -79,7 +62,7 @@ Result run_tests(std::span<const fs::path> packages, const Options& options) {
     if (depended_on.contains(folder)) {
       result.passed_over.push_back({folder, "a dependency with no tests of its own"});
     } else if (options.move.filter.empty() || result.tests.empty()) {
-      result.obstacles.push_back(no_tests(folder, options));
+      result.obstacles.push_back(no_tests(folder, options.move));
     }
   }
   if (!result.obstacles.empty() && !options.keep_going) {

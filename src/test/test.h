@@ -6,25 +6,15 @@
 
 #include "base/survey.h"
 #include "lang/move/coverage.h"
-#include "lang/move/package/load.h"
-#include "lang/move/unit_tests.h"
+#include "lang/move/suite.h"
 #include "report/finding.h"
 #include "settings/settings.h"
 
 namespace assay::test {
 
-/// What flags say about Move packages, for any job that reads them.
-struct MoveOptions {
-  move::LoadOptions load;
-  std::optional<move::Version> version;
-  /// Part of `module::test`.
-  std::string filter;
-  std::optional<std::uint64_t> max_steps;
-};
-
 struct Options {
   settings::Settings settings;
-  MoveOptions move;
+  move::Options move;
   bool records_coverage = false;
   /// A package that cannot be tested is a finding, and the others go on.
   bool keep_going = false;
@@ -36,10 +26,8 @@ struct TestResult {
   Place place;
   move::TestVerdict verdict = move::TestVerdict::NotRun;
   std::string reason;
-  /// The innermost place in the package itself at which it stopped.
-  Place stopped_at;
-  /// Innermost first.
-  std::vector<report::Evidence> trace;
+  /// If it did not pass.
+  std::optional<report::Finding> finding;
   std::string output;
   std::uint64_t steps = 0;
 };
@@ -52,10 +40,6 @@ struct Result {
   std::vector<PassedOver> passed_over;
   double seconds = 0;
 };
-
-bool is_manifest(const fs::path& file);
-/// The folder of the package that `path` lies in, or else of each that lies beneath it.
-std::vector<fs::path> find_packages(const fs::path& path, const IgnoreRules& excluded);
 
 /// Throws if no test is found or, without `keep_going`, a package does not compile.
 Result run_tests(std::span<const fs::path> packages, const Options& options);

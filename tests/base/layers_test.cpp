@@ -8,7 +8,7 @@ namespace {
 const std::map<std::string, int, std::less<>>& ranks() {
   static const std::map<std::string, int, std::less<>> table{
       {"base", 0}, {"process", 1}, {"store", 2}, {"report", 2}, {"smt", 2},   {"settings", 3},
-      {"lang", 3}, {"verify", 4},  {"test", 4},  {"mutate", 5}, {"audit", 6}, {"cli", 7}};
+      {"lang", 4}, {"verify", 5},  {"test", 5},  {"mutate", 5}, {"audit", 6}, {"cli", 7}};
   return table;
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 class Collector {
  public:
-  Collector(const Program& program, std::span<const Hits> hits) : program_(program), hits_(hits) {}
+  Collector(const Program& program, const Visits& visits) : program_(program), visits_(visits) {}
 
   std::vector<FileCoverage> run() {
     std::vector<const Function*> compiled;
@@ -40,10 +40,10 @@ class Collector {
 
   void add(const Code& code) {
     std::vector<bool> has_run(code.instructions.size());
-    for (const Hits& worker : hits_) {
-      if (const auto found = worker.find(&code); found != worker.end()) {
+    if (const auto found = visits_.find(&code); found != visits_.end()) {
+      for (const Visit& visit : found->second) {
         for (std::size_t at = 0; at < has_run.size(); ++at) {
-          has_run[at] = has_run[at] || found->second[at] != 0;
+          has_run[at] = has_run[at] || visit.hits[at] != 0;
         }
       }
     }
@@ -93,15 +93,15 @@ class Collector {
   }
 
   const Program& program_;
-  std::span<const Hits> hits_;
+  const Visits& visits_;
   /// By file and the end of the body.
   std::map<std::pair<std::string_view, std::uint32_t>, Counted> counted_;
 };
 
 }  // namespace
 
-std::vector<FileCoverage> line_coverage(const Program& program, std::span<const Hits> hits) {
-  return Collector(program, hits).run();
+std::vector<FileCoverage> line_coverage(const Program& program, const Visits& visits) {
+  return Collector(program, visits).run();
 }
 
 }  // namespace assay::move

@@ -9,6 +9,14 @@
 
 namespace assay::move {
 
+struct Visit {
+  std::size_t test = 0;
+  Hits hits;
+};
+
+/// For each piece of the root package's code, the tests that ran it.
+using Visits = std::map<const Code*, std::vector<Visit>>;
+
 struct FileCoverage {
   struct Entry {
     std::string name;
@@ -23,6 +31,6 @@ struct FileCoverage {
 };
 
 /// Of the root package, without the code that exists only for tests.
-std::vector<FileCoverage> line_coverage(const Program& program, std::span<const Hits> hits);
+std::vector<FileCoverage> line_coverage(const Program& program, const Visits& visits);
 
 }  // namespace assay::move

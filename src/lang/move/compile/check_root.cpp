@@ -42,31 +42,6 @@ void for_each_part(const Type* type, const std::function<void(const Type*)>& vis
   }
 }
 
-void check_acquires(const Program& program, const Function& function, Diagnostics& diagnostics) {
-  Scope scope(program.model(), *function.module, diagnostics);
-  std::map<const Struct*, Span> declared;
-  for (const Path& path : function.acquires) {
-    const Scope::Found found = scope.find(path);
-    if (found.member.structure == nullptr) {
-      scope.report_missing(path, found, "resource");
-    } else {
-      declared.emplace(found.member.structure, path.span);
-    }
-  }
-  if (!has_code(function) || (declared.empty() && program.model().has(Version::V2_2))) {
-    return;
-  }
-  for (const auto& [resource, where] : program.acquired_by(function)) {
-    if (declared.erase(resource) == 0) {
-      diagnostics.error(function.name, "`{}` must say `acquires {}`", function.name, resource->name)
-          .note(where, "it is acquired here");
-    }
-  }
-  for (const auto& [resource, where] : declared) {
-    diagnostics.error(where, "`{}` does not acquire `{}`", function.name, resource->name);
-  }
-}
-
 /// Recursion must not call for ever larger types.
 void check_instantiations(const Program& program, const Module& module, Diagnostics& diagnostics) {
   using Parameter = std::pair<const Function*, std::size_t>;
@@ -162,6 +137,32 @@ void check_cycles(const Dependencies& all, Diagnostics& diagnostics) {
 
 }  // namespace
 
+void check_acquires(const Model& model, const Function& function, const Acquired& acquired,
+                    Diagnostics& diagnostics) {
+  Scope scope(model, *function.module, diagnostics);
+  std::map<const Struct*, Span> declared;
+  for (const Path& path : function.acquires) {
+    const Scope::Found found = scope.find(path);
+    if (found.member.structure == nullptr) {
+      scope.report_missing(path, found, "resource");
+    } else {
+      declared.emplace(found.member.structure, path.span);
+    }
+  }
+  if (!has_code(function) || (declared.empty() && model.has(Version::V2_2))) {
+    return;
+  }
+  for (const auto& [resource, where] : acquired) {
+    if (declared.erase(resource) == 0) {
+      diagnostics.error(function.name, "`{}` must say `acquires {}`", function.name, resource->name)
+          .note(where, "it is acquired here");
+    }
+  }
+  for (const auto& [resource, where] : declared) {
+    diagnostics.error(where, "`{}` does not acquire `{}`", function.name, resource->name);
+  }
+}
+
 void check_root(const Program& program, Workers& workers, Diagnostics& diagnostics) {
   auto modules = program.model().modules() | std::views::filter(&Module::is_in_root);
   std::vector<const Function*> functions;
@@ -202,7 +203,10 @@ void check_root(const Program& program, Workers& workers, Diagnostics& diagnosti
     return;
   }
   for (const Function* function : functions) {
-    check_acquires(program, *function, diagnostics);
+    const bool may_differ =
+        has_code(*function) && (!function->acquires.empty() || !program.model().has(Version::V2_2));
+    check_acquires(program.model(), *function,
+                   may_differ ? program.acquired_by(*function) : Acquired(), diagnostics);
   }
   Dependencies dependencies;
   for (const Module& module : modules) {

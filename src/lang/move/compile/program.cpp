@@ -68,9 +68,12 @@ const Compiled& Program::compiled(const Function& function) const {
   });
 }
 
-Compiled Program::recompile(const Function& function, const BodyOf& body_of) const {
+Compiled Program::recompile(const Function& function, const BodyOf& body_of, Uses& uses) const {
   Diagnostics diagnostics;
   std::unique_ptr<Flow> flow = lower(model_, function, body_of, diagnostics);
+  if (flow) {
+    collect_uses(*flow, false, uses);
+  }
   return finish(std::move(flow), std::move(diagnostics));
 }
 
@@ -100,33 +103,37 @@ std::unique_ptr<Code> Program::compile(Flow& flow, Diagnostics& diagnostics) con
   return emit(flow, std::move(lambdas));
 }
 
-const std::vector<std::pair<const Struct*, Span>>& Program::acquired_by(
-    const Function& function) const {
+const Acquired& Program::acquired_by(const Function& function) const {
   return stages_[function.index].acquired.get([&] {
-    std::vector<std::pair<const Struct*, Span>> found;
-    std::set<const Function*> seen{&function};
-    // Each function to visit comes with the call in `function` that leads to it.
-    std::vector<std::pair<const Function*, Span>> waiting{{&function, {}}};
-    while (!waiting.empty()) {
-      const auto [next, through] = waiting.back();
-      waiting.pop_back();
-      if (next->is_native) {
-        continue;
-      }
-      for (const auto& [resource, span] : uses(*next).resources) {
-        if (std::ranges::count(found | std::views::keys, resource) == 0) {
-          found.emplace_back(resource, through ? through : span);
-        }
-      }
-      for (const Uses::Call& call : uses(*next).calls) {
-        if (!call.is_deferred && call.function->module == function.module &&
-            seen.insert(call.function).second) {
-          waiting.emplace_back(call.function, through ? through : call.span);
-        }
+    return find_acquired(function,
+                         [this](const Function& one) -> const Uses& { return uses(one); });
+  });
+}
+
+Acquired find_acquired(const Function& function, const UsesOf& uses_of) {
+  Acquired found;
+  std::set<const Function*> seen{&function};
+  // Each function to visit comes with the call in `function` that leads to it.
+  std::vector<std::pair<const Function*, Span>> waiting{{&function, {}}};
+  while (!waiting.empty()) {
+    const auto [next, through] = waiting.back();
+    waiting.pop_back();
+    if (next->is_native) {
+      continue;
+    }
+    for (const auto& [resource, span] : uses_of(*next).resources) {
+      if (std::ranges::count(found | std::views::keys, resource) == 0) {
+        found.emplace_back(resource, through ? through : span);
       }
     }
-    return found;
-  });
+    for (const Uses::Call& call : uses_of(*next).calls) {
+      if (!call.is_deferred && call.function->module == function.module &&
+          seen.insert(call.function).second) {
+        waiting.emplace_back(call.function, through ? through : call.span);
+      }
+    }
+  }
+  return found;
 }
 
 }  // namespace assay::move

@@ -23,6 +23,12 @@ struct Uses {
   std::vector<std::pair<const Struct*, Span>> resources;
 };
 
+using UsesOf = std::function<const Uses&(const Function&)>;
+/// The resources that a call may borrow or remove, each with the place that leads to it.
+using Acquired = std::vector<std::pair<const Struct*, Span>>;
+
+Acquired find_acquired(const Function& function, const UsesOf& uses_of);
+
 struct Compiled {
   /// Null if there are diagnostics.
   std::unique_ptr<Code> code;
@@ -36,6 +42,7 @@ class Program {
   /// The first package is the root. If this adds diagnostics, nothing may be compiled.
   Program(std::vector<Package> packages, Dialect dialect, Diagnostics& diagnostics);
 
+  std::span<const Package> packages() const { return packages_; }
   const Package& root() const { return packages_.front(); }
   const Model& model() const { return model_; }
 
@@ -43,12 +50,11 @@ class Program {
   /// These are for functions that are neither native nor inline.
   const Uses& uses(const Function& function) const;
   const Compiled& compiled(const Function& function) const;
-  /// The resources that a call may borrow or remove, each with the place that leads to it.
-  const std::vector<std::pair<const Struct*, Span>>& acquired_by(const Function& function) const;
+  const Acquired& acquired_by(const Function& function) const;
 
   /// Compiles `function` afresh, with the bodies that `body_of` gives for it and for the inline
   /// functions that it calls. The program is not changed: a `Machine` can be told to run this.
-  Compiled recompile(const Function& function, const BodyOf& body_of) const;
+  Compiled recompile(const Function& function, const BodyOf& body_of, Uses& uses) const;
 
  private:
   struct Lowered {
@@ -61,7 +67,7 @@ class Program {
     Lazy<std::unique_ptr<Body>> body;
     Lazy<Lowered> lowered;
     Lazy<Compiled> compiled;
-    Lazy<std::vector<std::pair<const Struct*, Span>>> acquired;
+    Lazy<Acquired> acquired;
   };
 
   Lowered& lowered(const Function& function) const;
@@ -72,6 +78,10 @@ class Program {
   Model model_;
   mutable std::vector<Stages> stages_;
 };
+
+/// Compares a function's `acquires` with what it does acquire.
+void check_acquires(const Model& model, const Function& function, const Acquired& acquired,
+                    Diagnostics& diagnostics);
 
 /// Checks all of the root package, as its compiler would. `diagnostics` are those that the
 /// program was made with.

@@ -286,6 +286,9 @@ void Machine::execute() {
     unpaid = at = top_->at;
     first = top_->instance->code->instructions.data();
     registers = top_->registers;
+    if (RecordsCoverage && top_->instance->hits[0] == 0) {
+      entered_.push_back(top_->instance);
+    }
   };
   const auto pay = [&] {
     top_->at = at;

@@ -107,6 +107,18 @@ void Machine::replace(const Function& function, const Code* code) {
   }
 }
 
+std::vector<std::pair<const Code*, Hits>> Machine::take_hits() {
+  std::vector<std::pair<const Code*, Hits>> taken;
+  for (const Instance* one : std::exchange(entered_, {})) {
+    const std::span hits(one->hits, one->code->instructions.size());
+    if (one->function->module->is_in_root) {
+      taken.emplace_back(one->code, Hits(hits.begin(), hits.end()));
+    }
+    std::ranges::fill(hits, 0);
+  }
+  return taken;
+}
+
 Instance& Machine::instance(const Function& function, Types type_arguments, const Code* lambda) {
   auto& known = instances_[function.index];
   const auto found = std::ranges::find_if(known, [&](const auto& one) {
@@ -146,7 +158,7 @@ void Machine::prepare(Instance& instance) {
   instance.locks = instance.lambda == nullptr && function.has("module_lock");
   instance.links.assign(instance.code->links.size(), {});
   if (options_.records_coverage) {
-    std::vector<std::uint8_t>& hits = hits_[instance.code];
+    Hits& hits = hits_[instance.code];
     hits.resize(instance.code->instructions.size());
     instance.hits = hits.data();
   }

@@ -25,8 +25,8 @@ struct Outcome {
   std::uint64_t steps = 0;
 };
 
-/// For each piece of code that has run, whether each of its instructions has.
-using Hits = std::map<const Code*, std::vector<std::uint8_t>>;
+/// Whether each instruction of a piece of code has run.
+using Hits = std::vector<std::uint8_t>;
 
 /// Runs a program's functions on one thread. Each worker has its own, and reuses it.
 class Machine {
@@ -48,13 +48,16 @@ class Machine {
               std::span<const ConstantValue> arguments);
   /// Runs `code` in the place of the function's own; with null, its own again. Reset first.
   void replace(const Function& function, const Code* code);
+  void limit_steps(std::uint64_t steps) { options_.limits.steps = steps; }
+  /// The root package's code that has run since the last call.
+  std::vector<std::pair<const Code*, Hits>> take_hits();
 
   const Program& program() const { return program_; }
   const Options& options() const { return options_; }
   Heap& heap() { return heap_; }
   Meter& meter() { return meter_; }
   World& world() { return world_; }
-  const Hits& hits() const { return hits_; }
+
   Instance& instance(const Function& function, Types type_arguments, const Code* lambda = nullptr);
   std::vector<Failure::Call> trace() const;
   /// Fails if a dynamic call has re-entered the resource's module, which may hold references to it.
@@ -106,7 +109,9 @@ class Machine {
   Meter meter_;
   Heap heap_;
   World world_;
-  Hits hits_;
+  std::map<const Code*, Hits> hits_;
+  /// One instance of each piece of code that has hits.
+  std::vector<const Instance*> entered_;
   /// By function.
   std::vector<std::vector<std::unique_ptr<Instance>>> instances_;
   std::size_t instance_count_ = 0;

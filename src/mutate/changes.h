@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/diagnostic.h"
+
+namespace assay::mutate {
+
+/// The lines that differ between a git work tree and where its branch left `revision`.
+class Changes {
+ public:
+  /// Throws if `folder` is in no repository, or there is no such revision.
+  Changes(fs::path folder, const std::string& revision);
+
+  bool touch(Span span);
+
+ private:
+  /// The first and last line of each.
+  using Ranges = std::vector<std::pair<int, int>>;
+
+  std::string git(std::vector<std::string> arguments) const;
+  Ranges ranges_in(const std::string& file) const;
+
+  fs::path folder_;
+  std::string base_;
+  /// Relative to the folder.
+  std::set<std::string, std::less<>> committed_;
+  std::set<std::string, std::less<>> changed_;
+  std::map<const Source*, Ranges> ranges_;
+};
+
+}  // namespace assay::mutate

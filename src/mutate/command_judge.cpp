@@ -1,0 +1,141 @@
+#include "mutate/command_judge.h"
+
+#include <boost/algorithm/string/replace.hpp>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "process/sandbox.h"
+#include "process/scratch.h"
+#include "process/tool.h"
+
+namespace assay::mutate {
+namespace {
+
+using process::Seconds;
+
+constexpr Seconds baseline_patience{3600};
+/// Room for a toolchain to end an endless loop by its own gas limit, on a machine now busier.
+constexpr double times_baseline = 10;
+constexpr Seconds least_patience{30};
+/// From here on, a shell's status says that a program could not start, or met a signal.
+constexpr int first_shell_status = 126;
+
+std::string tail_of(const process::Outcome& outcome, std::size_t count) {
+  const std::string all = outcome.out + outcome.err;
+  const std::vector<std::string_view> lines = split(all, "\r\n");
+  return shorten(
+      fmt::format("{}", fmt::join(std::span(lines).last(std::min(count, lines.size())), "\n")),
+      2000);
+}
+
+/// The programs and scripts that a command names, as far as its words show.
+std::string fingerprints_in(std::string_view command, Memo& memo) {
+  std::string all;
+  for (const std::string_view word : split(command, " \t\n;&|()'\"")) {
+    const auto tool = contains(word, "/") ? std::nullopt : process::find_tool(word);
+    const fs::path file = tool ? tool->program : fs::absolute(word);
+    if (std::error_code absent; fs::is_regular_file(file, absent)) {
+      all += memo.fingerprint(file);
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+CommandJudge::CommandJudge(const Subject& subject, const Options& options, Memo& memo)
+    : subject_(subject),
+      commands_(options.commands),
+      memo_(memo),
+      limits_{.time = baseline_patience, .output = 256 * process::mebibyte, .processes = 4096} {
+  limits_.memory =
+      options.settings.memory.value_or(limits_.memory / process::mebibyte) * process::mebibyte;
+  const process::Scratch scratch;
+  const fs::path copy = subject.copy_into(scratch.path());
+  const Seconds building =
+      commands_.build.empty() ? Seconds() : require_pass(commands_.build, copy).elapsed;
+  const process::Outcome tested = require_pass(commands_.run, copy);
+  const Testimony testimony = subject.read(tested.out + tested.err);
+  if (testimony.has_no_tests || testimony.judgement.status == Status::Killed) {
+    throw Error("on the unchanged code, `{}` {}:\n{}", commands_.run,
+                testimony.has_no_tests ? "runs no tests" : "reports a failed test",
+                tail_of(tested, 20));
+  }
+  testifies_ = testimony.has_passed;
+  const Seconds derived = times_baseline * std::max(building, tested.elapsed) + least_patience;
+  limits_.time = Seconds(options.settings.timeout.value_or(std::round(derived.count())));
+  key_ = digest_parts({subject.digest(), commands_.run, commands_.build,
+                       std::to_string(commands_.kill_status), fs::current_path().native(),
+                       fingerprints_in(commands_.run + ' ' + commands_.build, memo)});
+}
+
+/// The command is the user's own, so it runs unconfined, from where they stand.
+process::Outcome CommandJudge::execute(const std::string& command, const fs::path& copy) const {
+  std::string script = command;
+  for (const char* quoted : {"'{}'", "\"{}\""}) {
+    boost::replace_all(script, quoted, "{}");
+  }
+  boost::replace_all(script, "{}", shell_quoted(copy.native()));
+  auto environment = whole_environment();
+  environment["NO_COLOR"] = "1";
+  return process::Sandbox(process::SandboxKind::None)
+      .run({.program = "/bin/sh",
+            .arguments = {"-c", fmt::format("cd {} || exit 126\n{}",
+                                            shell_quoted(fs::current_path().native()), script)},
+            .environment = std::move(environment),
+            .folder = copy,
+            .limits = limits_});
+}
+
+process::Outcome CommandJudge::require_pass(const std::string& command,
+                                            const fs::path& copy) const {
+  process::Outcome outcome = execute(command, copy);
+  if (!outcome.succeeded()) {
+    throw Error("the baseline fails: on the unchanged code, `{}` {}\n{}", command,
+                describe(outcome, limits_), tail_of(outcome, 20));
+  }
+  return outcome;
+}
+
+Judgement CommandJudge::interpret(const process::Outcome& outcome) const {
+  const Testimony testimony = subject_.read(outcome.out + outcome.err);
+  if (testimony.judgement.status == Status::Killed) {
+    return testimony.judgement;
+  }
+  if (outcome.succeeded() && (testimony.has_passed || !testifies_)) {
+    return {Status::Survived};
+  }
+  if (outcome.exited() && outcome.code == commands_.kill_status && !testifies_) {
+    return {Status::Killed, {commands_.run}};
+  }
+  return {.reason = fmt::format("the test command {}, and named no test that failed: {}",
+                                describe(outcome, limits_), tail_of(outcome, 1))};
+}
+
+Judgement CommandJudge::judge(const Mutant& mutant) const {
+  // A fresh copy, so that nothing built from one mutant is taken for another's.
+  const process::Scratch scratch;
+  const fs::path copy = subject_.copy_into(scratch.path());
+  write_file(copy / fs::path(mutant.span.source->file()).lexically_relative(subject_.folder()),
+             mutant.mutated_file());
+  if (commands_.build.empty()) {
+    if (std::string fault = subject_.fault_of(mutant); !fault.empty()) {
+      return {Status::Invalid, {}, std::move(fault)};
+    }
+  } else if (const process::Outcome built = execute(commands_.build, copy); !built.succeeded()) {
+    return {built.exited() && built.code < first_shell_status ? Status::Invalid : Status::Unknown,
+            {},
+            "the build command " + describe(built, limits_)};
+  }
+  return interpret(execute(commands_.run, copy));
+}
+
+Judge CommandJudge::make_judge() const {
+  return [this](const Mutant& mutant) {
+    const std::string key = fmt::format("{} {} {} {} {}", key_, mutant.span.source->file(),
+                                        mutant.span.begin, mutant.span.end, mutant.replacement);
+    return memo_.recall(key, [&] { return judge(mutant); });
+  };
+}
+
+}  // namespace assay::mutate

@@ -1,0 +1,127 @@
+#include "mutate/findings.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "mutate/acceptance.h"
+
+namespace assay::mutate {
+namespace {
+
+using report::Finding;
+using report::Level;
+
+std::string in_brief(std::string_view text) {
+  constexpr std::size_t longest = 60;
+  return shorten(fmt::format("{}", fmt::join(split(text.substr(0, 1000)), " ")), longest);
+}
+
+void add_gaps(std::span<const Mutant> function, std::vector<Finding>& findings) {
+  const Tally tally = tally_of(function);
+  const auto first = [&](Status status) -> const Mutant& {
+    return *std::ranges::find_if(function, [&](const Mutant& one) { return one.is(status); });
+  };
+  if (const std::size_t count = tally.of(Status::Uncovered); count > 0) {
+    findings.push_back({.rule = "mutant-uncovered",
+                        .level = Level::Warning,
+                        .message = fmt::format("no test reaches {} of {}",
+                                               count_of(count, "mutant"), function[0].function),
+                        .place = first(Status::Uncovered).span.place(),
+                        .is_in_summary = true});
+  }
+  if (const std::size_t count = tally.of(Status::Unknown); count > 0) {
+    findings.push_back(
+        {.rule = "mutant-unknown",
+         .level = Level::Warning,
+         .message = fmt::format("{} of {} could not be judged: {}", count_of(count, "mutant"),
+                                function[0].function, first(Status::Unknown).judgement.reason),
+         .place = first(Status::Unknown).span.place(),
+         .is_in_summary = true});
+  }
+}
+
+void add_verdict(const Result& result, const Options& options, std::vector<Finding>& findings) {
+  const Tally tally = tally_of(result.mutants);
+  const Place place{result.mutants.front().span.source->file()};
+  if (!tally.score()) {
+    findings.push_back(
+        {"no-score", Level::Error,
+         fmt::format(
+             "there is no score: of the mutants, {} do not compile and {} could not be judged",
+             tally.of(Status::Invalid), tally.of(Status::Unknown)),
+         place});
+  } else if (options.min_score && tally.assured_score().value_or(1) < *options.min_score) {
+    findings.push_back(
+        {"low-score", Level::Error,
+         fmt::format("the score is {}{}, below the --min-score of {}",
+                     as_percentage(tally.assured_score()),
+                     tally.assured_score() == tally.score()
+                         ? ""
+                         : " with unknown mutants as not killed and without accepted ones",
+                     as_percentage(options.min_score)),
+         place});
+  }
+}
+
+}  // namespace
+
+std::vector<std::span<const Mutant>> by_function(std::span<const Mutant> mutants) {
+  std::vector<std::span<const Mutant>> groups;
+  for (auto first = mutants.begin(); first != mutants.end(); first += groups.back().size()) {
+    groups.emplace_back(first, std::find_if(first, mutants.end(), [&](const Mutant& one) {
+                          return one.unit != first->unit || one.span.source != first->span.source;
+                        }));
+  }
+  return groups;
+}
+
+std::vector<const Mutant*> ranked_survivors(std::span<const Mutant> mutants) {
+  std::vector<const Mutant*> survivors;
+  for (const Mutant& mutant : mutants) {
+    if (mutant.is(Status::Survived) && !mutant.is_accepted) {
+      survivors.push_back(&mutant);
+    }
+  }
+  std::ranges::stable_sort(survivors, std::greater(), &Mutant::weight);
+  std::set<std::pair<const Source*, int>> lines;
+  std::vector<const Mutant*> firsts;
+  std::vector<const Mutant*> others;
+  for (const Mutant* mutant : survivors) {
+    (lines.emplace(mutant->span.source, mutant->span.place().line).second ? firsts : others)
+        .push_back(mutant);
+  }
+  firsts.insert(firsts.end(), others.begin(), others.end());
+  return firsts;
+}
+
+std::string describe(const Mutant& mutant) {
+  return mutant.operator_name.starts_with("delete") || trim(mutant.replacement).empty()
+             ? fmt::format("`{}` is deleted", in_brief(mutant.span.text()))
+             : fmt::format("`{}` becomes `{}`", in_brief(mutant.span.text()),
+                           in_brief(mutant.replacement));
+}
+
+std::vector<Finding> findings_of(const Result& result, const Options& options) {
+  std::vector<Finding> findings = result.findings;
+  if (options.only_generates || result.mutants.empty()) {
+    return findings;
+  }
+  add_verdict(result, options, findings);
+  for (const Mutant* mutant : ranked_survivors(result.mutants)) {
+    findings.push_back(
+        {.rule = "mutant-survived",
+         .level = Level::Warning,
+         .message =
+             fmt::format("no test notices when {} in {}", describe(*mutant), mutant->function),
+         .place = mutant->span.place(),
+         .next_step = "write a test that fails on it, or accept it with " + acceptance_of(*mutant),
+         .is_in_summary = true});
+  }
+  for (const std::span<const Mutant> function : by_function(result.mutants)) {
+    add_gaps(function, findings);
+  }
+  return findings;
+}
+
+}  // namespace assay::mutate

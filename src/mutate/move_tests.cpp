@@ -1,0 +1,275 @@
+#include "mutate/move_tests.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/lazy.h"
+#include "lang/move/mutation/digests.h"
+#include "lang/move/mutation/operators.h"
+#include "lang/move/mutation/patch.h"
+#include "lang/move/mutation/toolchain.h"
+#include "mutate/selection.h"
+#include "report/refusal.h"
+
+namespace assay::mutate {
+namespace {
+
+using move::Function;
+using move::TestVerdict;
+
+/// Together they are past what a transaction may spend, and end an endless loop in milliseconds.
+constexpr std::uint64_t times_baseline = 20;
+constexpr std::uint64_t default_spare_steps = 2'000'000;
+
+bool is_limit(const move::Outcome& outcome) {
+  return outcome.failure && (outcome.failure->status == move::Status::OutOfGas ||
+                             outcome.failure->status == move::Status::MemoryLimitExceeded);
+}
+
+class MoveTests : public Subject {
+ public:
+  MoveTests(std::vector<move::Package> packages, const MoveOptions& move_options,
+            const Options& options, Workers& workers)
+      : move_options_(move_options),
+        options_(options),
+        workers_(workers),
+        suite_(std::move(packages), move_options.package, options.settings, workers),
+        graph_(suite_.program()) {
+    for (const Function* function : graph_.functions()) {
+      const move::Module& module = *function->module;
+      const bool is_shipped = !move_options.loose_files.empty() ||
+                              is_within(function->body.source->file(), folder() / "sources");
+      if (is_shipped && module.kind == move::Module::Kind::Module && !is_for_tests(*function)) {
+        constexpr std::string_view skip = "mutation::skip";
+        functions_.push_back(function);
+        units_.push_back(
+            {fmt::format("{}::{}", module.name, function->name), function->body,
+             function->has(skip) || find_attribute(module.attributes, skip) != nullptr});
+      }
+    }
+  }
+
+  bool has_tests() const { return !suite_.tests().empty(); }
+  const fs::path& folder() const override { return suite_.program().root().folder; }
+  std::span<const Unit> units() const override { return units_; }
+
+  std::vector<Mutant> mutants_of(std::size_t unit) const override {
+    std::vector<Mutant> mutants;
+    for (move::Edit& edit :
+         edits_of(graph_, *functions_[unit], move_options_.package.version.has_value())) {
+      mutants.push_back(
+          {edit.span, std::move(edit.replacement),
+           std::string(move::mutation_names.at(static_cast<std::size_t>(edit.mutation))), unit,
+           units_[unit].name, edit.expression, edit.weight});
+    }
+    return mutants;
+  }
+
+  std::vector<std::string> run_baseline(std::span<const Mutant> mutants) override {
+    if (!has_tests()) {
+      report::Finding why = no_tests(folder(), move_options_.package);
+      why.message = "there is no score: " + why.message;
+      throw report::Refusal({why});
+    }
+    baseline_ = std::make_unique<move::Baseline>(suite_, graph_, workers_);
+    std::set<std::size_t> failed;
+    for (const Mutant& mutant : mutants) {
+      std::ranges::copy(stopped_before(mutant, TestVerdict::Fail),
+                        std::inserter(failed, failed.end()));
+    }
+    std::vector<report::Finding> failures;
+    for (const std::size_t test : failed) {
+      failures.push_back(baseline_->runs()[test].finding);
+      failures.back().message.insert(0, "the baseline fails: ");
+    }
+    if (!failures.empty()) {
+      throw report::Refusal(std::move(failures));
+    }
+    std::vector<std::string> names;
+    std::ranges::transform(baseline_->passing(), std::back_inserter(names),
+                           [&](std::size_t test) { return name_of_test(test); });
+    return names;
+  }
+
+  bool is_covered(const Mutant& mutant) const override {
+    return !baseline_->covering(*functions_[mutant.unit], mutant.expression).empty();
+  }
+
+  Judge make_judge(Memo& memo) override {
+    auto machine = std::make_shared<move::Machine>(suite_.program(), suite_.machine_options());
+    const std::span<const Digest> digests = digests_.get([&] {
+      return memo.is_on() ? digests_of_tests(suite_, *baseline_, workers_) : std::vector<Digest>();
+    });
+    return [this, machine, digests, &memo](const Mutant& mutant) {
+      return judge(mutant, *machine, digests, memo);
+    };
+  }
+
+  std::string fault_of(const Mutant& mutant) const override { return patch_of(mutant).fault(); }
+
+  fs::path copy_into(const fs::path& scratch) const override {
+    return copy_packages(suite_.program().packages(), scratch);
+  }
+
+  Digest digest() const override {
+    return digest_parts(
+        {digest_of(suite_.program().packages()),
+         std::to_string(static_cast<int>(suite_.program().model().dialect().version))});
+  }
+
+  Testimony read(std::string_view output) const override {
+    move::Transcript said = move::read_transcript(output);
+    Testimony testimony{said.has_passed, said.has_no_tests};
+    if (!said.failed.empty()) {
+      testimony.judgement = {Status::Killed, std::move(said.failed)};
+    } else if (!said.out_of_gas.empty()) {
+      testimony.judgement = {Status::Killed, std::move(said.out_of_gas),
+                             "it reached the toolchain's gas limit"};
+    }
+    return testimony;
+  }
+
+ private:
+  std::string name_of_test(std::size_t test) const {
+    return full_name(*suite_.tests()[test].function);
+  }
+
+  move::Patch patch_of(const Mutant& mutant) const {
+    return {graph_, *functions_[mutant.unit], mutant.span, mutant.replacement};
+  }
+
+  std::vector<std::size_t> stopped_before(const Mutant& mutant, TestVerdict verdict) const {
+    std::vector<std::size_t> tests;
+    std::ranges::copy_if(
+        baseline_->stopped_before(*functions_[mutant.unit]), std::back_inserter(tests),
+        [&](std::size_t test) { return baseline_->runs()[test].verdict == verdict; });
+    return tests;
+  }
+
+  std::uint64_t spare_steps() const {
+    return move_options_.spare_steps.value_or(default_spare_steps);
+  }
+
+  Judgement judge(const Mutant& mutant, move::Machine& machine, std::span<const Digest> digests,
+                  Memo& memo) const {
+    const Function& function = *functions_[mutant.unit];
+    const move::Patch patch = patch_of(mutant);
+    if (std::string fault = patch.fault(); !fault.empty()) {
+      return {Status::Invalid, {}, std::move(fault)};
+    }
+    const bool is_local = mutant.expression && !patch.retypes_beyond(mutant.expression);
+    const std::vector<std::size_t> covering =
+        baseline_->covering(function, is_local ? mutant.expression : function.body);
+    const auto run = [&] {
+      return run_tests(patch, options_.exhaustive ? baseline_->passing() : covering, machine);
+    };
+    // An edit from elsewhere may call what no digest covers.
+    const bool is_cached = memo.is_on() && mutant.expression && !covering.empty();
+    Judgement judgement = is_cached ? memo.recall(key_of(mutant, covering, digests), run) : run();
+    if (judgement.status != Status::Survived) {
+      return judgement;
+    }
+    if (const auto stopped = stopped_before(mutant, TestVerdict::NotRun); !stopped.empty()) {
+      return {.reason = "a test that may reach it cannot be run: " +
+                        baseline_->runs()[stopped.front()].finding.message};
+    }
+    return {covering.empty() ? Status::Uncovered : Status::Survived};
+  }
+
+  std::string key_of(const Mutant& mutant, std::span<const std::size_t> tests,
+                     std::span<const Digest> digests) const {
+    const Function& function = *functions_[mutant.unit];
+    std::string key =
+        fmt::format("{} {} {} {} {} ", options_.matrix, spare_steps(), full_name(function),
+                    mutant.span.begin - function.body.begin, mutant.span.text().size());
+    for (const std::size_t test : tests) {
+      key += digests[test];
+    }
+    return key + ' ' + mutant.replacement;
+  }
+
+  Judgement run_tests(const move::Patch& patch, std::span<const std::size_t> tests,
+                      move::Machine& machine) const {
+    const move::Patch::Installed installed(patch, machine);
+    Judgement judgement{Status::Survived};
+    for (const std::size_t at : tests) {
+      const move::UnitTest& test = suite_.tests()[at];
+      machine.limit_steps(std::min(suite_.machine_options().limits.steps,
+                                   baseline_->runs()[at].steps * times_baseline + spare_steps()));
+      const move::Outcome outcome = run_guarded(machine, test);
+      // To the toolchain, running out of gas meets a bare `#[expected_failure]`.
+      const bool is_excused = is_limit(outcome) && test.expected && !test.expected->status;
+      const TestVerdict verdict = is_excused ? TestVerdict::Pass : move::judge(test, outcome);
+      if (verdict == TestVerdict::NotRun && judgement.status == Status::Survived) {
+        judgement = {.reason = finding_of(test, outcome).message};
+      } else if (verdict == TestVerdict::Fail) {
+        if (judgement.status != Status::Killed) {
+          judgement = {Status::Killed, {}, is_limit(outcome) ? explain(test, outcome) : ""};
+        }
+        judgement.killers.push_back(name_of_test(at));
+      }
+      if (judgement.status == Status::Killed && !options_.matrix && !options_.exhaustive) {
+        break;
+      }
+    }
+    return judgement;
+  }
+
+  /// A mutant may be the first to call a function of a dependency that does not compile.
+  static move::Outcome run_guarded(move::Machine& machine, const move::UnitTest& test) {
+    try {
+      return run_test(machine, test);
+    } catch (const move::BadDependency& fault) {
+      throw report::Refusal(fault.diagnostics);
+    }
+  }
+
+  const MoveOptions& move_options_;
+  const Options& options_;
+  Workers& workers_;
+  move::Suite suite_;
+  move::CallGraph graph_;
+  /// One for each unit.
+  std::vector<const Function*> functions_;
+  std::vector<Unit> units_;
+  std::unique_ptr<move::Baseline> baseline_;
+  Lazy<std::vector<Digest>> digests_;
+};
+
+std::vector<move::Package> load(const fs::path& folder, const MoveOptions& options) {
+  if (options.loose_files.empty()) {
+    return move::load_packages(folder, options.package.load);
+  }
+  std::vector<move::Package> packages(1);
+  packages[0].folder = folder;
+  packages[0].addresses = options.package.load.addresses;
+  for (const fs::path& file : options.loose_files) {
+    packages[0].sources.emplace_back(file);
+  }
+  return packages;
+}
+
+}  // namespace
+
+Result mutate_move(std::span<const fs::path> packages, const MoveOptions& move_options,
+                   Options options) {
+  require_known("operator", options.selection.operators, move::mutation_names);
+  if (!move_options.mode.empty()) {
+    options.selection.operators = move::operators_of_mode(move_options.mode);
+  }
+  Commands& commands = options.commands;
+  if (commands.run == "aptos" || (commands.run.empty() && commands.confirms)) {
+    commands.run = aptos_command("test", move_options.package);
+    commands.build =
+        commands.build.empty() ? aptos_command("compile", move_options.package) : commands.build;
+  }
+  const bool needs_tests = !options.only_generates && (options.keep_going || packages.size() > 1);
+  const auto open = [&](const fs::path& folder, Workers& workers) {
+    auto subject =
+        std::make_unique<MoveTests>(load(folder, move_options), move_options, options, workers);
+    return needs_tests && !subject->has_tests() ? nullptr : std::move(subject);
+  };
+  return run_mutants(packages, open, options);
+}
+
+}  // namespace assay::mutate

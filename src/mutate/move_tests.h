@@ -1,0 +1,23 @@
+// Move packages, judged by their unit tests.
+#pragma once
+
+#include "lang/move/suite.h"
+#include "mutate/mutate.h"
+
+namespace assay::mutate {
+
+struct MoveOptions {
+  move::Options package;
+  /// Files that belong to no package, and are compiled together.
+  std::vector<fs::path> loose_files;
+  /// One of move-mutator's sets of operators.
+  std::string mode;
+  /// How many steps a test may take on a mutant, beyond a multiple of what it took unchanged.
+  std::optional<std::uint64_t> spare_steps;
+};
+
+/// `aptos` as the test command stands for that toolchain's own commands.
+Result mutate_move(std::span<const fs::path> packages, const MoveOptions& move_options,
+                   Options options);
+
+}  // namespace assay::mutate

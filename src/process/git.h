@@ -1,0 +1,14 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+
+namespace assay::process {
+
+/// Gives git's output, or throws its complaint. It is not confined, since it needs the user's
+/// credentials and repositories, but it runs no hooks. `environment` overrides the user's.
+std::string run_git(std::span<const std::string> arguments,
+                    std::map<std::string, std::string> environment = {});
+
+}  // namespace assay::process
