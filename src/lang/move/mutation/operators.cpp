@@ -140,6 +140,9 @@ class Mutator {
         return swap_operands(expr);
       case Kind::Assign:
         replace_operator(expr, "=");
+        if (expr.op != None && expr[1].is_local()) {
+          swap_operands(expr);
+        }
         return remove(Mutation::DeleteAssignment, expr);
       case Kind::Bind:
         return remove(Mutation::DeleteAssignment, expr);
