@@ -68,7 +68,7 @@ TEST(SavedReport, HasMoveMutationTestsFieldsAndViews) {
   const Reply run = work.mutate({"--output", "report.txt", "--operators", "binary_operator_replacement"});
   const Json saved = json_in(work.path() / "report.txt");
   const Json& withdraw = saved.at("files").at("sources/m.move").at(1);
-  EXPECT_EQ(saved.at("package_dir"), work.path());
+  EXPECT_EQ(saved.at("package_dir"), work.path().string());
   EXPECT_EQ(withdraw.at("module_func"), "vault::withdraw");
   EXPECT_EQ(withdraw.at("tested"), 9);
   EXPECT_EQ(withdraw.at("killed"), withdraw.at("mutants_killed_diff").size());
