@@ -102,11 +102,12 @@ and examine (name : KerName.t) (view : Views.t) (field : structure_field_body) :
     |> List.sort compare |> List.map snd
   in
   let form = form_of view field and disabled = disabled_checks field in
+  let suspect = suspects <> [] || disabled <> [] || form = "assumed" || form = "premise" in
   let nature () =
-    match field with SFBconst body -> Nature.of_type [] body.const_type | _ -> Nature.Data
+    match field with SFBconst body -> Nature.of_constant ~suspect body | _ -> Nature.Data
   in
   { number = None;
-    suspect = suspects <> [] || disabled <> [] || form = "assumed" || form = "premise";
+    suspect;
     line =
       lazy
         (String.concat "\t"

@@ -142,6 +142,20 @@ def looksGenerated (findings : Findings) (name : Name) : Bool :=
     | _ => false
   name.isInternalDetail || hasParent name
 
+/-- Whether a proof within the constant is assumed, as a law of an instance or a termination
+argument may be. An axiom that only stands for a type or a value does not count. -/
+def assumesFact (findings : Findings) (env : Kernel.Environment) (number : Nat) : Bool :=
+  let doubts (node : Nat) := (findings.assumptionsOf node).filter fun assumption =>
+    assumption.kind == "axiom" || assumption.kind == "compiler"
+  let infoOf (node : Nat) := findings.graph.nodes[node]!.info
+  -- `axiom any {α} : α` proves whatever it is asked to. Code may name `trustCompiler` freely.
+  let isFact (info : ConstantInfo) := info.name != `Lean.trustCompiler &&
+    (info.type.getForallBody.getAppFn.isBVar || isProof env info)
+  !(infoOf number).isUnsafe && ((infoOf number).value? true).isSome &&
+    ((doubts number).any (isFact <| infoOf ·.node) ||
+      findings.graph.nodes[number]!.uses.any fun used =>
+        infoOf used matches .thmInfo _ && !(doubts used).isEmpty)
+
 /-- Describes a constant of the audited module, if it may be a claim or has a hole beneath it. -/
 def candidate? (findings : Findings) (env : Kernel.Environment) (declared : NameMap Nat)
     (number : Nat) : Option Json := do
@@ -155,6 +169,7 @@ def candidate? (findings : Findings) (env : Kernel.Environment) (declared : Name
   return .mkObj [("at", findings.linkTo number), ("written", written),
     ("declaration", toJson declaration), ("axiom", node.info matches .axiomInfo _),
     ("proof", written && (node.info.value? true).isSome && isProof env node.info),
+    ("assumes_fact", written && findings.assumesFact env number),
     ("assumptions", .arr (assumptions.map (findings.describe number)))]
 
 end Findings

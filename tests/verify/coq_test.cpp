@@ -224,6 +224,46 @@ TEST_F(Coq, ReadsFilesAsEditorsSaveThem) {
               ElementsAre("Demo.Base.gap my proofs/thé ories/Base.v:1"));
 }
 
+TEST_F(Coq, AnAdmittedMorphismHasItsLine) {
+  work.write("A.v", R"(Require Import Setoid.
+Add Parametric Morphism : S with signature le ==> eq as step. Admitted.
+)");
+  EXPECT_THAT(work.verify().chain("step"), ElementsAre("step_Proper A.v:2"));
+}
+
+TEST_F(Coq, AProjectCommentEndsAtAnyLineEnd) {
+  work.write("_CoqProject", "# Old line ends\r-Q . Demo\r");
+  work.write("Base.v", proved_coq);
+  work.write("Top.v", "From Demo Require Base.");
+  EXPECT_EQ(work.verify().verdict(), "proved");
+}
+
+TEST_F(CoqWithHelpers, AnAssumedProofWithinDataIsReported) {
+  work.write("A.v", R"(Axiom any : forall A, A.
+Record commutative := { op : nat -> nat -> nat; law : forall a b, op a b = op b a }.
+Definition minus : commutative := {| op := Nat.sub; law := any _ |}.
+Definition below (n : nat) := {m | m < n}.
+Definition smaller n : option (below n) := Some (any _).
+Parameter nothing : Empty_set.
+Definition decide (P : Prop) : {P} + {~ P} := match nothing with end.
+Parameter size : nat.
+Definition sizes := (size :: nil)%list.
+Definition honest : below 1 := exist _ 0 (le_n 1).
+Theorem fine : 1 = 1. Proof. reflexivity. Qed.
+)");
+  const Reply reply = work.verify();
+  EXPECT_THAT(reply.claim_names(), ElementsAre("minus", "smaller", "decide", "fine"));
+  EXPECT_EQ(reply.claim("minus").at("verdict"), "conditional");
+}
+
+TEST_F(Coq, DefinitionsAreNotBlamedWhenTheTheoremsFailToCompile) {
+  work.write("Base.v", "Definition two := 2.");
+  work.write("Top.v", "Require Import Base.\nLemma wrong : two = 3. reflexivity. Qed.");
+  const Reply reply = work.verify();
+  EXPECT_EQ(reply.verdict(), "rejected");
+  EXPECT_EQ(reply.json.at("findings").size(), 1U) << reply.out;
+}
+
 TEST_F(CoqWithHelpers, ServedTricksKeepTheirVerdicts) {
   const fs::path tricks = source_root() / "tests/cases/tricks/coq";
   const Reply reply = work.verify({tricks});

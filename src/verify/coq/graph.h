@@ -28,7 +28,13 @@ struct Node {
     /// Has no body, in a module type.
     Premise,
   };
-  enum class Nature : std::uint8_t { Proof, Data, Unsure };
+  enum class Nature : std::uint8_t {
+    Proof,
+    Data,
+    Unsure,
+    /// Data with a proof in it, such as a record with laws.
+    HoldsProof,
+  };
 
   /// In full.
   std::string name;

@@ -85,6 +85,10 @@ const Declaration* Origins::enclosing_module(const Node& node) {
 }
 
 Place Origins::place_of(const Node& node) {
+  const auto& morphisms = text_of(node.origin_library).outline.morphisms;
+  if (const auto found = morphisms.find(name_in_library(node)); found != morphisms.end()) {
+    return found->second;
+  }
   for (const Declaration* found :
        {declaration_of(node),
         find(node.origin_library, without_derived_suffix(name_in_library(node))),

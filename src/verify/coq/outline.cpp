@@ -128,6 +128,10 @@ class Scanner {
       scopes_.pop_back();
     } else if (word == "Add" && count_outermost(rest, "Morphism") > 0) {
       outline_.has_unnamed_proofs = true;
+      for (const char* suffix : {"", "_Proper"}) {
+        outline_.morphisms[fmt::format("{}{}{}", prefix_, rest.back().text, suffix)] =
+            source_->place(rest.back().offset);
+      }
     }
   }
 

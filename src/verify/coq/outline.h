@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -51,6 +53,8 @@ struct Outline {
   std::vector<Declaration> declarations;
   std::vector<LoadedFile> loaded;
   std::vector<Place> aborted_goals;
+  /// Where the constants that `Add Morphism` makes are named.
+  std::map<std::string, Place, std::less<>> morphisms;
   /// Obligations, morphisms and nameless instances, whose names Coq chooses.
   bool has_unnamed_proofs = false;
 };

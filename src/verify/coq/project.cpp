@@ -24,7 +24,7 @@ std::vector<Word> words_of(std::string_view text, char quote) {
   std::size_t at = text.size() - without_byte_order_mark(text).size();
   while ((at = text.find_first_not_of(blanks, at)) != std::string_view::npos) {
     if (text[at] == '#') {
-      at = text.find('\n', at);
+      at = text.find_first_of("\r\n", at);
     } else if (text[at] == quote) {
       const std::size_t end = std::min(text.find(quote, at + 1), text.size());
       words.push_back({std::string(text.substr(at + 1, end - at - 1)), at});

@@ -34,7 +34,7 @@ std::vector<std::size_t> parse_indices(std::string_view text, std::size_t limit)
 Node parse_node(const std::vector<std::string>& fields, const Graph& graph) {
   constexpr std::array<std::string_view, 6> forms{"defined",   "opaque",  "instance",
                                                   "inductive", "assumed", "premise"};
-  constexpr std::array<std::string_view, 3> natures{"proof", "data", "unsure"};
+  constexpr std::array<std::string_view, 4> natures{"proof", "data", "unsure", "holds-proof"};
   return {.name = fields.at(1),
           .origin = fields.at(2),
           .origin_library = parse_indices(fields.at(3), graph.libraries.size()).at(0),

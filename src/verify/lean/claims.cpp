@@ -167,10 +167,10 @@ class Judge {
       const json* declaration =
           index.is_null() ? nullptr : &declarations_.at(index.get<std::size_t>());
       Claim claim = claim_for(constant, declaration);
-      const bool is_claim =
-          declaration != nullptr
-              ? is_statement(*declaration) || constant.at("proof") || constant.at("axiom")
-              : constant.at("proof") && !is_generated(position_of(constant.at("at")));
+      const bool needs_proof = constant.at("proof") || constant.at("assumes_fact");
+      const bool is_claim = declaration != nullptr
+                                ? is_statement(*declaration) || needs_proof || constant.at("axiom")
+                                : needs_proof && !is_generated(position_of(constant.at("at")));
       if (!constant.at("written")) {
         helpers.push_back(std::move(claim));
       } else if (is_claim || has_hole(claim)) {
