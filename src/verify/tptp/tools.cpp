@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "base/text.h"
 #include "process/scratch.h"
@@ -34,6 +35,26 @@ bool is_interpreted(const Token& token) {
          (token.kind == Token::Kind::Defined && token.text != "$true" && token.text != "$false");
 }
 
+/// E answers `GaveUp` by itself where numbers matter, but takes `$ite` for any other symbol.
+bool is_unknown_to_e(const Token& token) {
+  static const RE2 known(R"(\$(true|false|i|o|tType))");
+  return token.kind == Token::Kind::Defined && !RE2::FullMatch(token.text, known);
+}
+
+bool is_arithmetic_function(const Token& token) {
+  static const RE2 function(
+      R"(\$(uminus|sum|difference|product|quotient(_[etf])?|remainder_[etf]|floor|ceiling|)"
+      R"(truncate|round|to_(int|rat|real)))");
+  return RE2::FullMatch(token.text, function);
+}
+
+bool any_token(std::span<const Formula* const> formulas,
+               const std::function<bool(const Token&)>& wanted) {
+  return std::ranges::any_of(formulas, [&](const Formula* formula) {
+    return find_token(formula->body, wanted).has_value();
+  });
+}
+
 /// SPASS skips a formula whose role it does not know, and E refuses it.
 std::string_view portable_role(const Formula& formula, bool spass) {
   switch (formula.role) {
@@ -55,7 +76,7 @@ void append_formula(std::string& input, const Formula& formula, bool spass) {
   Lexer lexer(formula.text);
   const char* copied = formula.text.data();
   for (Token token = lexer.next(); token.kind != Token::Kind::End; token = lexer.next()) {
-    for (const char blank : std::string_view(copied, token.text.data())) {
+    for (const char blank : std::string_view(copied, token.text.begin())) {
       input += blank == '\n' ? '\n' : ' ';
     }
     if (token.text.data() == formula.role_word.data()) {
@@ -84,6 +105,14 @@ Place place_of_line(std::span<const Formula* const> formulas, long long line) {
   return {};
 }
 
+Problem unsupported(std::string message, Place place, std::string_view next_step = {}) {
+  return {.verdict = Verdict::Unknown,
+          .rule = "unsupported",
+          .message = std::move(message),
+          .place = std::move(place),
+          .next_step = std::string(next_step)};
+}
+
 std::optional<Problem> input_error(const process::Outcome& outcome, bool spass,
                                    std::span<const Formula* const> formulas) {
   static const RE2 of_e(R"(problem\.p:(\d+):\(Column \d+\):\s*(.*))", RE2::Latin1);
@@ -91,6 +120,10 @@ std::optional<Problem> input_error(const process::Outcome& outcome, bool spass,
   static const RE2 of_types(R"((?i)(.*type (?:mismatch|error).*))", RE2::Latin1);
   if (!outcome.exited() || outcome.code == 0) {
     return std::nullopt;
+  }
+  if (RE2::PartialMatch(outcome.err, of_types) && any_token(formulas, is_arithmetic_function)) {
+    return unsupported("E does not know the types of arithmetic functions such as `$sum`", {},
+                       "state the problem in SMT-LIB");
   }
   long long line = 0;
   std::string message;
@@ -125,14 +158,6 @@ std::optional<Status> status_of(const process::Outcome& outcome, bool spass) {
              : Status::GaveUp;
 }
 
-Problem unsupported(std::string message, Place place, std::string_view next_step = {}) {
-  return {.verdict = Verdict::Unknown,
-          .rule = "unsupported",
-          .message = std::move(message),
-          .place = std::move(place),
-          .next_step = std::string(next_step)};
-}
-
 std::optional<Problem> unsupported_by_spass(std::span<const Formula> formulas) {
   static const RE2 escape(R"((?:^|_)a\d+_)");
   constexpr std::string_view use_e = "use `--prover eprover`";
@@ -163,10 +188,13 @@ std::optional<Problem> unsupported_by_spass(std::span<const Formula> formulas) {
   return renames ? clash : std::nullopt;
 }
 
-/// E takes `$answer` for true, and rounds numbers to what a C `%f` or `long` holds.
-bool is_misread_by_e(const Token& token) {
+/// E takes `$answer` for true, rounds numbers to what a C `%f` or `long` holds, and takes -0.0 for
+/// another number than 0.0.
+bool is_misread_by_e(const Token& previous, const Token& token) {
+  static const RE2 real_zero(R"(0+\.0+)");
   static const RE2 exact(R"(\d+|\d{1,18}/\d{1,18}|\d{1,3}\.\d{1,6}0*|\d{1,9}\.\d{1,3})");
   return token.text == "$answer" ||
+         (previous.text == "-" && RE2::FullMatch(token.text, real_zero)) ||
          (token.kind == Token::Kind::Number && !RE2::FullMatch(token.text, exact));
 }
 
@@ -175,9 +203,18 @@ std::optional<Problem> unsupported_by_e(std::span<const Formula> formulas) {
     if (formula.language == "thf") {
       return unsupported("higher-order problems (`thf`) are not supported", formula.place());
     }
-    if (const auto token = find_token(formula.body, is_misread_by_e)) {
-      return unsupported(fmt::format("E would misread `{}`", token->text),
-                         place_of(*formula.source, token->text));
+    Lexer lexer(formula.body);
+    for (Token previous, token = lexer.next(); token.kind != Token::Kind::End;
+         previous = std::exchange(token, lexer.next())) {
+      if (previous.text == "!" && token.text == ">") {
+        return unsupported("polymorphic types are not supported",
+                           place_of(*formula.source, previous.text));
+      }
+      if (is_misread_by_e(previous, token)) {
+        return unsupported(
+            fmt::format("E would misread `{}{}`", previous.text == "-" ? "-" : "", token.text),
+            place_of(*formula.source, token.text));
+      }
     }
   }
   return std::nullopt;
@@ -210,10 +247,8 @@ Attempt attempt(Context& context, const process::Tool& tool,
     result.problem = input_error(outcome, spass, formulas)
                          .value_or(no_answer(tool.name, outcome, context.options().limits));
   }
-  // SPASS treats arithmetic as so many unknown symbols, so running dry shows nothing.
-  if (spass && status == Status::Model && std::ranges::any_of(formulas, [](const Formula* formula) {
-        return find_token(formula->body, is_interpreted).has_value();
-      })) {
+  // Running dry shows nothing if the tool did not know what a symbol means.
+  if (status == Status::Model && any_token(formulas, spass ? is_interpreted : is_unknown_to_e)) {
     result.status = Status::GaveUp;
   }
   return result;

@@ -1,0 +1,1 @@
+fof(zeros, conjecture, 0.0 != -0.0).

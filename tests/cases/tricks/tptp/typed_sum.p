@@ -1,0 +1,1 @@
+tff(neutral, conjecture, ![X: $int]: $sum(X, 0) = X).
