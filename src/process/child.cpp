@@ -139,7 +139,8 @@ void Child::record_end(Outcome& outcome, const Limits& limits) {
   drain(err_, outcome.err, limits.output);
   outcome.ending = WIFEXITED(status) ? Ending::Exited : Ending::Signalled;
   outcome.code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
-  if (wrapped_ && outcome.exited() && outcome.code > signal_offset &&
+  // With no terminal there is no hang-up, so 129 is the program's own status, as for a bug in Coq.
+  if (wrapped_ && outcome.exited() && outcome.code > signal_offset + SIGHUP &&
       outcome.code < signal_offset + NSIG) {
     outcome.ending = Ending::Signalled;
     outcome.code -= signal_offset;

@@ -192,19 +192,27 @@ Discovery discover(std::span<const fs::path> paths, const Language* forced,
 const Language* guess_language(std::string_view text) {
   struct Opening {
     std::string_view language;
+    std::vector<Comment> comments;
     LazyRE2 pattern;
   };
-  static const std::array<Opening, 7> openings{{
-      {"dimacs", {R"((c.*\n\s*)*p\s+cnf\s)"}},
-      {"smt", {R"((;.*\n\s*)*\(\s*(set-|declare-|define-|assert\b))"}},
-      {"tptp", {R"((%.*\n\s*)*(fof|cnf|tff|thf|include)\s*\()"}},
-      {"metamath", {R"(\$[(\[cv{]\s)"}},
-      {"coq", {R"((Require|From|Theorem|Lemma|Definition|Fixpoint|Inductive|Axiom|Goal)\s)"}},
-      {"lean", {R"((theorem|def|example|inductive|namespace)\s)"}},
-      {"agda", {R"(module\s+\S+\s+where\b)"}},
+  static const std::array<Opening, 8> openings{{
+      {"dimacs", {{"c", "\n"}}, {R"(p\s+cnf\s)"}},
+      {"smt", {{";", "\n"}}, {R"(\(\s*(set-|declare-|define-|assert\b))"}},
+      {"tptp", {{"%", "\n"}, block_comment}, {R"((fof|cnf|tff|thf|include)\s*\()"}},
+      {"metamath", {}, {R"(\$[(\[cv{]\s)"}},
+      {"coq",
+       {{"(*", "*)", true}},
+       {R"((Require|From|Import|Set|Section|Module|Theorem|Lemma|Example|Goal|Definition|Fixpoint|)"
+        R"(Inductive|Record|Axiom|Parameter)\s)"}},
+      {"agda", {{"--", "\n"}, {"{-", "-}"}}, {R"(module\s+\S+\s+where\b|open\s+import\s)"}},
+      {"lean",
+       {{"--", "\n"}, {"/-", "-/"}},
+       {R"((module\s+)?(public\s+)?(import|open|set_option|universe|variable|namespace|section|)"
+        R"(theorem|example|def|inductive|structure)\s)"}},
+      {"why3", {{"(*", "*)", true}}, {R"(((module|theory)\s+\w+\s+)?(use|goal|let|predicate)\s)"}},
   }};
-  for (const auto& [name, opening] : openings) {
-    if (opens_with(trim(without_byte_order_mark(text)), *opening)) {
+  for (const auto& [name, comments, opening] : openings) {
+    if (opens_with(after_comments(without_byte_order_mark(text), comments), *opening)) {
       return find_prover(name).language;
     }
   }

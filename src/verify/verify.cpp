@@ -109,8 +109,15 @@ class Allowances {
   std::map<fs::path, std::vector<settings::Allowance>> by_folder_;
 };
 
-/// For each task, whether a file that was asked for in its project has a claim. Loose files form
-/// a project with those that they import.
+/// A file that failed had no chance to show its claims.
+bool may_have_claims(const Checked& checked) {
+  return !checked.claims.empty() || std::ranges::any_of(checked.problems, [](const Problem& one) {
+    return one.verdict > Verdict::Vacuous;
+  });
+}
+
+/// For each task, whether a file that was asked for in its project may have a claim. Loose files
+/// form a project with those that they import.
 std::vector<bool> in_project_with_claims(std::span<const Task> tasks) {
   boost::disjoint_sets_with_storage<> groups(tasks.size());
   std::map<std::pair<const Language*, fs::path>, std::size_t> projects;
@@ -127,7 +134,7 @@ std::vector<bool> in_project_with_claims(std::span<const Task> tasks) {
   std::vector<bool> group_has_claims(tasks.size());
   for (std::size_t index = 0; index < tasks.size(); ++index) {
     const Task& task = tasks[index];
-    if (task.unit->requested && task.entry && !task.entry->checked.claims.empty()) {
+    if (task.unit->requested && task.entry && may_have_claims(task.entry->checked)) {
       group_has_claims[groups.find_set(index)] = true;
     }
   }

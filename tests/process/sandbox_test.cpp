@@ -85,6 +85,10 @@ TEST_P(Confined, ACrashIsNoExit) {
   EXPECT_EQ(outcome.code, SIGSEGV);
 }
 
+TEST_P(Confined, Status129IsNoHangUp) {
+  EXPECT_EQ(describe(run("exit 129"), limits), "exited with status 129");
+}
+
 TEST_P(Confined, AProgramThatCannotStartIsAnError) {
   EXPECT_THROW(sandbox.run({.program = outside.path() / "absent", .folder = scratch.path()}),
                Error);
