@@ -34,7 +34,12 @@ std::string fingerprints_in(std::string_view command, Memo& memo) {
   for (const std::string_view word : split(command, " \t\n;&|()'\"")) {
     const auto tool = contains(word, "/") ? std::nullopt : process::find_tool(word);
     const fs::path file = tool ? tool->program : fs::absolute(word);
-    if (std::error_code absent; fs::is_regular_file(file, absent)) {
+    std::error_code absent;
+    const fs::file_status status = fs::status(file, absent);
+    // Any other file may be one that the command writes.
+    const bool is_code = (status.permissions() & fs::perms::owner_exec) != fs::perms::none ||
+                         file.extension() == ".sh" || file.extension() == ".py";
+    if (fs::is_regular_file(status) && is_code) {
       all += memo.fingerprint(file);
     }
   }

@@ -22,16 +22,21 @@ std::string own_tests() { return program().string() + " test {}"; }
 TEST(Command, AgreesWithTheBuiltInRun) {
   const MovePackage work(compared);
   const std::vector<std::string> expected = mutants_in(judge_by(work, {}));
-  EXPECT_THAT(expected, UnorderedElementsAre("> => <: invalid", "> => <=: killed", "> => ==: killed", "> => !=: survived", "> => >=: survived"));
+  EXPECT_THAT(expected,
+              UnorderedElementsAre("> => <: invalid", "> => <=: killed", "> => ==: killed",
+                                   "> => !=: survived", "> => >=: survived"));
   EXPECT_EQ(mutants_in(judge_by(work, {"--run", own_tests()})), expected);
-  EXPECT_EQ(mutants_in(judge_by(work, {"--run", own_tests(), "--build", own_tests() + " --fail-on never"})), expected);
+  EXPECT_EQ(mutants_in(judge_by(
+                work, {"--run", own_tests(), "--build", own_tests() + " --fail-on never"})),
+            expected);
   EXPECT_EQ(read_file(work.path() / "sources/m.move"), compared);
   EXPECT_TRUE(fs::is_empty(work.outside() / "tmp"));
 }
 
 TEST(Command, GetsACopyWithItsDependencies) {
-  const Reply reply = Workspace().run({"mutate", "--json", source_root() / "tests/cases/mutate/vesting",
-                                       "--downsampling-ratio-percentage", "98", "--run", own_tests()});
+  const Reply reply =
+      Workspace().run({"mutate", "--json", source_root() / "tests/cases/mutate/vesting",
+                       "--downsampling-ratio-percentage", "98", "--run", own_tests()});
   EXPECT_EQ(reply.status, 0) << reply.err;
   EXPECT_GT(reply.json.at("killed"), 0);
   EXPECT_EQ(reply.json.at("unknown"), 0);
@@ -40,18 +45,22 @@ TEST(Command, GetsACopyWithItsDependencies) {
 TEST(Command, ACrashOrATimeOutIsNoKill) {
   const MovePackage work(compared);
   const std::string script =
-      "case $(cat {}/sources/m.move) in *a==b*) kill -SEGV $$;; *a!=b*) sleep 100;; *'a>=b'*) exit 3;; *'a<=b'*) exit 1;; esac";
+      "case $(cat {}/sources/m.move) in *a==b*) kill -SEGV $$;; *a!=b*) sleep 100;; *'a>=b'*) exit "
+      "3;; *'a<=b'*) exit 1;; esac";
   const Reply reply = judge_by(work, {"--run", script, "--timeout", "1"});
-  EXPECT_THAT(mutants_in(reply), UnorderedElementsAre("> => <: invalid", "> => <=: killed", "> => ==: unknown", "> => !=: unknown", "> => >=: unknown"));
+  EXPECT_THAT(mutants_in(reply),
+              UnorderedElementsAre("> => <: invalid", "> => <=: killed", "> => ==: unknown",
+                                   "> => !=: unknown", "> => >=: unknown"));
   EXPECT_THAT(mutant_at(reply, 2, "!=").at("reason"), HasSubstr("time limit"));
 }
 
 TEST(Command, NeedsAPassingBaseline) {
   const MovePackage work(compared);
-  for (const auto& [command, message] : {std::pair("false {}", "the baseline fails"),
-                                         {"no-such-program {}", "not found"},
-                                         {"echo 'Test result: OK. Total tests: 0; passed: 0' # {}", "runs no tests"},
-                                         {"true", "needs {}"}}) {
+  for (const auto& [command, message] :
+       {std::pair("false {}", "the baseline fails"),
+        {"no-such-program {}", "not found"},
+        {"echo 'Test result: OK. Total tests: 0; passed: 0' # {}", "runs no tests"},
+        {"true", "needs {}"}}) {
     const Reply reply = judge_by(work, {"--run", command});
     EXPECT_EQ(reply.status, 2);
     EXPECT_THAT(reply.err, HasSubstr(message));
@@ -81,7 +90,8 @@ echo 'Test result: OK. Total tests: 1; passed: 1; failed: 0'
 
 TEST(Command, ARunThatIsKilledResumes) {
   const MovePackage work(compared);
-  const std::string script = "if [ ! -e once ] && grep -q 'a>=b' {}/sources/m.move; then touch once; kill -9 $PPID; fi";
+  const std::string script =
+      "if [ ! -e once ] && grep -q 'a>=b' {}/sources/m.move; then touch once; kill -9 $PPID; fi";
   EXPECT_NE(judge_by(work, {"-j1", "--run", script}).status, 0);
   const Reply resumed = judge_by(work, {"-j1", "--run", script});
   EXPECT_EQ(resumed.json.at("cached"), 4);

@@ -6,7 +6,9 @@ namespace {
 
 TEST(Selection, TakesNamesAsMoveMutatorDoes) {
   const MovePackage work(vault);
-  EXPECT_THAT(values_of(work.mutate({"run", "--package-dir", ".", "--coverage", "--mutate-modules", "all", "--mutate-functions", "open;vault::unused"}), "function"),
+  EXPECT_THAT(values_of(work.mutate({"run", "--package-dir", ".", "--coverage", "--mutate-modules",
+                                     "all", "--mutate-functions", "open;vault::unused"}),
+                        "function"),
               ElementsAre("vault::open", "vault::unused"));
   work.write("sources/n.move", "module 0x42::n { fun f(): u8 { 1 } }");
   EXPECT_THAT(values_of(work.mutate({"--mutate-modules", "n"}), "function"), ElementsAre("n::f"));
@@ -26,11 +28,13 @@ TEST(Selection, SuggestsTheNearestName) {
 }
 
 TEST(Selection, LeavesSkippedAndTestCodeAlone) {
-  const MovePackage work(replaced(vault, "public fun withdraw", "#[mutation::skip] public fun withdraw"));
+  const MovePackage work(
+      replaced(vault, "public fun withdraw", "#[mutation::skip] public fun withdraw"));
   work.write("sources/n.move", "#[mutation::skip] module 0x42::n { fun f(): u8 { 1 } }");
   work.write("sources/o.move", "module 0x42::o { #[test_only] fun f(): u8 { 1 } }");
   work.write("tests/p.move", "module 0x42::p { fun f(): u8 { 1 } }");
-  EXPECT_THAT(values_of(work.mutate(), "function"), ElementsAre("vault::open", "vault::require_admin", "vault::unused"));
+  EXPECT_THAT(values_of(work.mutate(), "function"),
+              ElementsAre("vault::open", "vault::require_admin", "vault::unused"));
 }
 
 TEST(Selection, DownsamplesByTheSeed) {
@@ -47,32 +51,44 @@ TEST(Selection, DownsamplesByTheSeed) {
 TEST(Selection, SinceTakesTheLinesThatTheBranchChanged) {
   REQUIRE_TOOL("git");
   const MovePackage work(vault);
-  const std::string commit = "git add -A && git -c user.name=t -c user.email=t@example.com commit -qm t";
-  ASSERT_EQ(work.shell("git init -qb main && " + commit + " && git branch work && sed -i 's/x + 1/x + 2/' sources/m.move && " + commit + " && git checkout -q work").status, 0);
+  const std::string commit =
+      "git add -A && git -c user.name=t -c user.email=t@example.com commit -qm t";
+  ASSERT_EQ(work.shell("git init -qb main && " + commit +
+                       " && git branch work && sed -i 's/x + 1/x + 2/' sources/m.move && " +
+                       commit + " && git checkout -q work")
+                .status,
+            0);
   const Reply unchanged = work.mutate({"--since", "main", "--min-score", "1"});
   EXPECT_EQ(unchanged.status, 0);
   EXPECT_TRUE(unchanged.json.at("score").is_null());
 
   work.write("sources/m.move", replaced(vault, "balance - amount", "balance  - amount"));
   work.write("sources/né w.move", "module 0x42::n { fun f(x: u8): u8 { x << x } }");
-  const Reply reply = work.mutate({"--since", "main", "--operators", "binary_operator_replacement"});
+  const Reply reply =
+      work.mutate({"--since", "main", "--operators", "binary_operator_replacement"});
   EXPECT_THAT(values_of(reply, "original"), ElementsAre("-", "<<"));
-  EXPECT_THAT(work.mutate({"--since=--output=x"}).err, HasSubstr("cannot compare with `--output=x`"));
+  EXPECT_THAT(work.mutate({"--since=--output=x"}).err,
+              HasSubstr("cannot compare with `--output=x`"));
 }
 
 TEST(Gate, ACommentAcceptsOneSurvivor) {
-  const std::string comment = "// assay-accept binary_operator_replacement `>=` equal amounts give 0 either way\n";
-  const std::vector<std::string> flags{"--mutate-functions", "withdraw", "--operators", "binary_operator_replacement", "--min-score", "85%"};
+  const std::string comment =
+      "// assay-accept binary_operator_replacement `>=` equal amounts give 0 either way\n";
+  const std::vector<std::string> flags{"--mutate-functions",          "withdraw",    "--operators",
+                                       "binary_operator_replacement", "--min-score", "95%"};
   const Reply before = MovePackage(vault).mutate(flags);
   EXPECT_EQ(before.status, 1);
 
-  const Reply after = MovePackage(replaced(vault, "if (amount", comment + "if (amount")).mutate(flags);
+  const Reply after =
+      MovePackage(replaced(vault, "if (amount", comment + "if (amount")).mutate(flags);
   EXPECT_EQ(after.status, 0) << after.out;
   EXPECT_EQ(after.json.at("score"), before.json.at("score"));
   EXPECT_EQ(mutant_at(after, 13, ">=").at("accepted"), true);
   EXPECT_EQ(after.json.at("findings").size() + 2, before.json.at("findings").size());
 
-  const Reply stale = MovePackage(replaced(vault, "= balance;", "= balance; " + replaced(comment, ">=", "<"))).mutate(flags);
+  const Reply stale =
+      MovePackage(replaced(vault, "= balance;", "= balance; " + replaced(comment, ">=", "<")))
+          .mutate(flags);
   EXPECT_EQ(stale.finding("stale-acceptance").at("line"), 12);
 }
 
@@ -118,7 +134,8 @@ TEST(Audit, MutatesThePackagesThatItTests) {
   EXPECT_EQ(reply.status, 0);
   EXPECT_EQ(reply.json.at("jobs").at(1).at("mutants"), work.mutate().json.at("mutants"));
   work.write("sources/m.move", replaced(vault, "== 7", "== 8"));
-  EXPECT_THAT(work.run({"audit", "--json"}).finding("cannot-run").at("message"), HasSubstr("the baseline fails"));
+  EXPECT_THAT(work.run({"audit", "--json"}).finding("cannot-run").at("message"),
+              HasSubstr("the baseline fails"));
 }
 
 }  // namespace

@@ -29,7 +29,8 @@ TEST_P(RecordedCase, AgreesWithTheRealToolchain) {
   for (const std::string_view row : split_lines(table)) {
     if (row.starts_with("sources/")) {
       const auto cells = split(row, "\t");
-      const std::string status = statuses[fmt::format("{}", fmt::join(std::span(cells).first(5), "\t"))];
+      const std::string status =
+          statuses[fmt::format("{}", fmt::join(std::span(cells).first(5), "\t"))];
       EXPECT_EQ(status == "uncovered" ? "survived" : status, cells.at(5)) << row;
       ++rows;
     }
@@ -40,7 +41,8 @@ TEST_P(RecordedCase, AgreesWithTheRealToolchain) {
 TEST_P(RecordedCase, ShortcutsAndThreadsChangeNothing) {
   const Workspace work;
   const Reply plain = work.run({"mutate", "--json", "-j1", folder()});
-  EXPECT_EQ(mutants_in(plain), mutants_in(work.run({"mutate", "--json", "--exhaustive", folder()})));
+  EXPECT_EQ(mutants_in(plain),
+            mutants_in(work.run({"mutate", "--json", "--exhaustive", folder()})));
   EXPECT_EQ(plain.out, work.run({"mutate", "--json", "-j4", "--no-cache", folder()}).out);
 }
 
@@ -59,21 +61,33 @@ std::vector<std::string> replacements(std::string_view function, const std::stri
 
 TEST(Operators, FollowMoveMutatorsRules) {
   const std::string binary = "binary_operator_replacement";
-  EXPECT_THAT(replacements("fun f(a: u8) { a += 2; }", binary), UnorderedElementsAre("-=", "*=", "/=", "%="));
-  EXPECT_THAT(replacements("fun f(a: u64): bool { a == ZERO }", binary), UnorderedElementsAre("!=", "<", ">", ">="));
-  EXPECT_THAT(replacements("fun f(a: u8): bool { 0 < a }", binary), UnorderedElementsAre("==", ">", "<=", ">="));
+  EXPECT_THAT(replacements("fun f(a: u8) { a += 2; }", binary),
+              UnorderedElementsAre("-=", "*=", "/=", "%="));
+  EXPECT_THAT(replacements("fun f(a: u64): bool { a == ZERO }", binary),
+              UnorderedElementsAre("!=", "<", ">", ">="));
+  EXPECT_THAT(replacements("fun f(a: u8): bool { 0 < a }", binary),
+              UnorderedElementsAre("==", ">", "<=", ">="));
   EXPECT_THAT(replacements("fun f(a: i8): bool { a > 0 }", binary), Contains("!="));
   EXPECT_THAT(replacements("fun f(a: bool): bool { a == a }", binary), ElementsAre("!="));
   EXPECT_THAT(replacements("fun f(a: u8, b: u8): u8 { (a + b) - (b - b) }", "binary_operator_swap"),
               ElementsAre("(b - b) - (a + b)"));
-  EXPECT_THAT(replacements("fun f(): u8 { 1 }", "literal_replacement"), UnorderedElementsAre("0", "2", "255"));
-  EXPECT_THAT(replacements("fun f(): u64 { ZERO }", "literal_replacement"), UnorderedElementsAre("1", "18446744073709551615"));
-  EXPECT_THAT(replacements("fun f(): address { @0x0 }", "literal_replacement"), ElementsAre("@0x" + std::string(64, 'F')));
-  EXPECT_THAT(replacements("fun f(a: bool) { while (a) break }", "if_else_replacement"), UnorderedElementsAre("true", "false", "!(a)"));
-  EXPECT_THAT(replacements("fun f(a: bool): bool { ((!a)) }", "unary_operator_replacement"), ElementsAre(" "));
-  EXPECT_THAT(replacements("fun f() { 'a: loop { loop break; break 'a } }", "break_continue_replacement"), UnorderedElementsAre("continue", "{}"));
-  EXPECT_THAT(replacements("fun f(n: u8) { for (i in n..n) {}; spec { assert n > 0; } }", binary), IsEmpty());
-  EXPECT_THAT(replacements("fun f(a: u8): (u8, bool) { (a, true) }", "replace_body"), ElementsAre("{ (0, false) }"));
+  EXPECT_THAT(replacements("fun f(): u8 { 1 }", "literal_replacement"),
+              UnorderedElementsAre("0", "2", "255"));
+  EXPECT_THAT(replacements("fun f(): u64 { ZERO }", "literal_replacement"),
+              UnorderedElementsAre("1", "18446744073709551615"));
+  EXPECT_THAT(replacements("fun f(): address { @0x0 }", "literal_replacement"),
+              ElementsAre("@0x" + std::string(64, 'F')));
+  EXPECT_THAT(replacements("fun f(a: bool) { while (a) break }", "if_else_replacement"),
+              UnorderedElementsAre("true", "false", "!(a)"));
+  EXPECT_THAT(replacements("fun f(a: bool): bool { ((!a)) }", "unary_operator_replacement"),
+              ElementsAre(" "));
+  EXPECT_THAT(
+      replacements("fun f() { 'a: loop { loop break; break 'a } }", "break_continue_replacement"),
+      UnorderedElementsAre("continue", "{}"));
+  EXPECT_THAT(replacements("fun f(n: u8) { for (i in n..n) {}; spec { assert n > 0; } }", binary),
+              IsEmpty());
+  EXPECT_THAT(replacements("fun f(a: u8): (u8, bool) { (a, true) }", "replace_body"),
+              ElementsAre("{ (0, false) }"));
   EXPECT_THAT(replacements("fun f(): bool { false }", "replace_body"), ElementsAre("{ true }"));
 }
 
@@ -82,15 +96,18 @@ TEST(Operators, HeavyIsMoveMutatorsSeven) {
   EXPECT_THAT(values_of(work.mutate({"--mode", "heavy"}), "operator"),
               ElementsAre("binary_operator_replacement", "binary_operator_swap", "delete_statement",
                           "if_else_replacement", "literal_replacement"));
-  EXPECT_THAT(values_of(work.mutate({"--mode", "light"}), "operator"), ElementsAre("binary_operator_swap", "delete_statement"));
+  EXPECT_THAT(values_of(work.mutate({"--mode", "light"}), "operator"),
+              ElementsAre("binary_operator_swap", "delete_statement"));
 }
 
 TEST(Verdicts, ADroppedAccessCheckSurvivesAndComesFirst) {
   const Reply reply = MovePackage(vault).mutate();
   EXPECT_EQ(reply.status, 0);
-  EXPECT_THAT(mutants_in(reply, 11), Contains("require_admin(who) => { if (false) { require_admin(who); } }: survived"));
+  EXPECT_THAT(mutants_in(reply, 11),
+              Contains("require_admin(who) => { if (false) { require_admin(who); } }: survived"));
   EXPECT_THAT(reply.json.at("findings").at(0).at("message"), HasSubstr("`assert!(borrow_global"));
-  EXPECT_THAT(reply.json.at("findings").at(1).at("message"), HasSubstr("`require_admin(who)` is deleted"));
+  EXPECT_THAT(reply.json.at("findings").at(1).at("message"),
+              HasSubstr("`require_admin(who)` is deleted"));
   EXPECT_EQ(reply.json.at("findings").at(0).at("level"), "warning");
 }
 
@@ -107,7 +124,9 @@ TEST(Verdicts, AddUpToTheScore) {
   for (const Json& mutant : reply.json.at("mutants")) {
     ++counts[mutant.at("status")];
   }
-  EXPECT_DOUBLE_EQ(reply.json.at("score"), counts["killed"] / (counts["killed"] + counts["survived"] + counts["uncovered"]));
+  EXPECT_DOUBLE_EQ(
+      reply.json.at("score"),
+      counts["killed"] / (counts["killed"] + counts["survived"] + counts["uncovered"]));
 }
 
 TEST(Verdicts, WhatDoesNotCompileIsInvalid) {
@@ -117,7 +136,8 @@ TEST(Verdicts, WhatDoesNotCompileIsInvalid) {
     fun more(a: u64, b: u64): bool { a>b }
     fun read(): u64 acquires Coin { if (true) 1 else abort Coin[@0x1].value }
     #[test(s = @0x1)] fun t(s: signer) acquires Coin { keep(&s, Coin { value: read() }); assert!(more(2, 1)); }
-})").mutate();
+})")
+                          .mutate();
   EXPECT_THAT(mutants_in(reply, 3), Contains("move_to(s, coin) => {}: invalid"));
   EXPECT_THAT(mutants_in(reply, 4), Contains("> => <: invalid"));
   EXPECT_THAT(mutant_at(reply, 3, "{}").at("reason"), HasSubstr("drop"));
@@ -130,7 +150,8 @@ TEST(Verdicts, ACallersNeedlessAcquiresIsInvalid) {
     inline fun take() { move_from<R>(@0x1); }
     fun outer() acquires R { take() }
     #[test, expected_failure] fun t() acquires R { outer() }
-})").mutate({"--operators", "delete_call"});
+})")
+                          .mutate({"--operators", "delete_call"});
   EXPECT_THAT(mutants_in(reply, 3), ElementsAre("move_from<R>(@0x1) => {}: invalid"));
 }
 
@@ -144,7 +165,9 @@ TEST(Verdicts, AKillByTheStepLimitSaysSo) {
   EXPECT_THAT(mutant_at(reply, 2, "*").at("reason"), HasSubstr("steps"));
   EXPECT_EQ(mutant_at(reply, 2, "-").at("reason"), "");
   // The toolchain's own limit would satisfy this test.
-  EXPECT_EQ(mutant_at(MovePackage(replaced(source, "(abort_code = 1)", "")).mutate(), 2, "*").at("status"), "survived");
+  EXPECT_EQ(mutant_at(MovePackage(replaced(source, "(abort_code = 1)", "")).mutate(), 2, "*")
+                .at("status"),
+            "survived");
 }
 
 TEST(Verdicts, WhatOnlyATestThatCannotRunCouldJudgeIsUnknown) {
@@ -175,7 +198,8 @@ TEST(Verdicts, TheTextIsWhatRuns) {
   const Reply reply = MovePackage(R"(module 0x42::m {
     fun f(a: u64, b: u64, c: u64): u64 { a / b * c }
     #[test] fun t() { assert!(f(4, 2, 2) == 4); }
-})").mutate();
+})")
+                          .mutate();
   EXPECT_EQ(mutant_at(reply, 2, "-").at("status"), "killed");
 }
 
@@ -185,7 +209,8 @@ TEST(Verdicts, AnEditThatNeverRunsCanStillChangeAType) {
         if (flag) x = 7u8;
         x + 1; }
     #[test, expected_failure(arithmetic_error, location = Self)] fun t() { f(false) }
-})").mutate();
+})")
+                          .mutate();
   EXPECT_EQ(mutant_at(reply, 3, "8").at("status"), "killed");
 }
 
@@ -199,10 +224,12 @@ TEST(Verdicts, InlinedCodeAndLambdasAreMutatedOnce) {
     #[test] fun ta() { assert!(a() == 4); }
     #[test] fun tb() { assert!(b() == 10); }
     #[test] fun tc() { assert!(adder(2)(2) == 4); }
-})").mutate({"--operators", "binary_operator_replacement"});
+})")
+                          .mutate({"--operators", "binary_operator_replacement"});
   EXPECT_EQ(mutants_in(reply, 2).size(), 4);
   EXPECT_EQ(mutant_at(reply, 2, "+").at("killed_by"), "0x42::m::tb");
-  EXPECT_THAT(mutants_in(reply, 5), UnorderedElementsAre("+ => -: killed", "+ => *: survived", "+ => /: killed", "+ => %: killed"));
+  EXPECT_THAT(mutants_in(reply, 5), UnorderedElementsAre("+ => -: killed", "+ => *: survived",
+                                                         "+ => /: killed", "+ => %: killed"));
   EXPECT_EQ(mutant_at(reply, 6, "+").at("status"), "uncovered");
 }
 
@@ -210,7 +237,8 @@ TEST(Baseline, MustPassWhereItBearsOnTheSelection) {
   const MovePackage work(replaced(vault, "== 7", "== 8"));
   const Reply reply = work.mutate();
   EXPECT_EQ(reply.status, 2);
-  EXPECT_THAT(reply.err, StartsWith("sources/m.move:20:9: error: the baseline fails: 0x42::vault::pays"));
+  EXPECT_THAT(reply.err,
+              StartsWith("sources/m.move:20:9: error: the baseline fails: 0x42::vault::pays"));
   EXPECT_EQ(work.mutate({"--mutate-functions", "unused"}).json.at("score"), 0.0);
 }
 
@@ -231,11 +259,13 @@ TEST(Matrix, NamesTestsThatCanGoTogether) {
     #[test] fun same() { assert!(f(5) == 6); }
     #[test] fun twin() { assert!(f(5) == 6); }
     #[test] fun sole() { assert!(g(5) == 6); }
-})").mutate({"--matrix"});
+})")
+                          .mutate({"--matrix"});
   std::vector<std::string> rows;
   for (const Json& row : reply.json.at("matrix")) {
-    rows.push_back(fmt::format("{} {} {} {}", row.at("name").get<std::string>(), row.at("kills").dump(),
-                               row.at("sole_kills").dump(), row.at("removable").dump()));
+    rows.push_back(fmt::format("{} {} {} {}", row.at("name").get<std::string>(),
+                               row.at("kills").dump(), row.at("sole_kills").dump(),
+                               row.at("removable").dump()));
   }
   EXPECT_THAT(rows, ElementsAre("0x42::m::idle 0 0 true", "0x42::m::same 8 0 true",
                                 "0x42::m::twin 8 0 false", "0x42::m::sole 8 8 false"));
