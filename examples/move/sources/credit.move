@@ -29,7 +29,8 @@ module auction::credit {
     }
 
     public fun withdraw(owner: &signer, amount: u64): Credit acquires Wallet {
-        Wallet[signer::address_of(owner)].held.split(amount)
+        let wallet = &mut Wallet[signer::address_of(owner)];
+        wallet.held.split(amount)
     }
 
     public fun deposit(to: address, credit: Credit) acquires Wallet {

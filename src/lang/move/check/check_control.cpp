@@ -46,10 +46,10 @@ const Type* Checker::alternative(Expr& expr, const Type* hint, const Type* so_fa
   const Type* other = head(so_far);
   if (one->is(Type::Kind::Tuple) && other->is(Type::Kind::Tuple) &&
       one->arguments.size() == other->arguments.size()) {
-    std::vector<const Type*> items;
-    for (std::size_t at = 0; at < one->arguments.size(); ++at) {
-      items.push_back(
-          (head(one->arguments[at])->is(Type::Kind::Reference) ? one : other)->arguments[at]);
+    std::vector<const Type*> items(one->arguments.size());
+    for (std::size_t at = 0; at < items.size(); ++at) {
+      items[at] =
+          (head(one->arguments[at])->is(Type::Kind::Reference) ? one : other)->arguments[at];
     }
     other = types_.tuple(items);
     expect(expr.span, so_far, other);

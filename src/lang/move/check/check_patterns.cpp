@@ -122,7 +122,7 @@ bool Checker::place_fields(Pattern& pattern, const Variant& variant) {
     }
   }
   report_missing_fields(variant, seen, pattern.span);
-  std::ranges::stable_sort(items, {}, &Pattern::offset);
+  std::ranges::sort(items, {}, &Pattern::offset);
   pattern.items = body_.arena.copy(items);
   return body_.diagnostics.size() == errors;
 }

@@ -113,9 +113,9 @@ bool Checker::open_member(SpecBlock& block) {
   if (const Struct* structure = member.structure) {
     is_about_one_value_ = true;
     scope_.type_parameters = structure->type_parameters;
-    std::vector<const Type*> own;
-    for (std::size_t at = 0; at < structure->type_parameters.size(); ++at) {
-      own.push_back(types_.parameter(at));
+    std::vector<const Type*> own(structure->type_parameters.size());
+    for (std::size_t at = 0; at < own.size(); ++at) {
+      own[at] = types_.parameter(at);
     }
     declare_implicit("self", types_.structure(*structure, own));
     for (const Field& field : structure->is_enum || structure->is_native

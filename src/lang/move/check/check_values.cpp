@@ -55,6 +55,7 @@ const Type* Checker::name(Expr& expr, const Type* hint) {
     return type;
   }
   std::vector<std::string_view> locals;
+  locals.reserve(visible_.size());
   for (const auto& [local, hidden] : visible_) {
     locals.push_back(body_.locals[local].name.text());
   }

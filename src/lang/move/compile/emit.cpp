@@ -29,9 +29,13 @@ class Emitter {
       number({parameter});
     }
     // Aborts go last, so that a passing `assert!` falls through.
-    std::ranges::stable_partition(std::span(flow_.order).subspan(1), [&](BlockId id) {
-      return flow_.blocks[id].steps.back().kind != Kind::Abort;
-    });
+    const auto aborts = [&](BlockId id) {
+      return id != 0 && flow_.blocks[id].steps.back().kind == Kind::Abort;
+    };
+    std::vector<BlockId> last;
+    std::ranges::copy_if(flow_.order, std::back_inserter(last), aborts);
+    std::erase_if(flow_.order, aborts);
+    flow_.order.insert(flow_.order.end(), last.begin(), last.end());
     std::vector<std::uint32_t> starts(flow_.blocks.size());
     for (std::size_t at = 0; at < flow_.order.size(); ++at) {
       following_ = at + 1 < flow_.order.size() ? flow_.order[at + 1] : unnumbered;

@@ -106,6 +106,12 @@ Lowering::Variable Lowering::inline_argument(const Expr& argument, const Type* t
                     "passing a lambda on by name", diagnostics_);
     return frame_->variables[argument.index];
   }
+  // The body may call it any number of times, so it keeps the abilities that it has.
+  if (type->is(Type::Kind::Function)) {
+    const bool is_named = argument.kind == Expr::Kind::Name && argument.function != nullptr;
+    const Abilities own = is_named ? Abilities{Copy | Drop} : concrete(argument.type)->abilities;
+    type = model_.types().function(type->parameters(), type->result(), type->abilities | own);
+  }
   const Register reg = temporary(type, name);
   into(argument, {reg});
   return {reg};
@@ -198,10 +204,37 @@ void Lowering::closure(const Expr& expr, Register target) {
     }
   }
   Step& step = add(Kind::Closure, expr.span, {target}, sources);
-  step.function = named.function;
-  step.types = concrete(named.type_arguments);
+  if (step_for(*named.function) == Kind::Call) {
+    step.function = named.function;
+    step.types = concrete(named.type_arguments);
+  } else {
+    step.index = static_cast<std::uint32_t>(flow_->lambdas.size());
+    flow_->lambdas.push_back(lift_operation(named));
+  }
   step.fixed = *fixed;
   require_abilities(step, is_persistent(*named.function) ? Copy | Drop | Store : Copy | Drop);
+}
+
+/// A vector operation is an instruction, so as a value it needs a function around it.
+std::unique_ptr<Flow> Lowering::lift_operation(const Expr& named) {
+  Lowering inner(model_, function_, body_of_, diagnostics_);
+  Frame frame{frame_->function, frame_->body};
+  frame.type_arguments = frame_->type_arguments;
+  inner.frame_ = &frame;
+  const Types arguments = inner.concrete(named.type_arguments);
+  Registers parameters;
+  for (const Field& parameter : named.function->parameters) {
+    parameters.push_back(inner.temporary(model_.types().substitute(parameter.type, arguments)));
+  }
+  inner.flow_->parameter_count = parameters.size();
+  inner.flow_->span = named.span;
+  const Registers results =
+      inner.temporaries(model_.types().substitute(named.function->result, arguments));
+  Step& step = inner.add(step_for(*named.function), named.span, results, parameters);
+  step.function = named.function;
+  step.types = arguments;
+  inner.add(Kind::Return, named.span, {}, results);
+  return std::move(inner.flow_);
 }
 
 /// Makes the lambda a function of its own, whose first parameters are what it captures.

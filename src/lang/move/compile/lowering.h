@@ -124,6 +124,7 @@ class Lowering {
   void function_value(const Expr& expr, Register target);
   void closure(const Expr& expr, Register target);
   void lift(const Expr& lambda, Register target);
+  std::unique_ptr<Flow> lift_operation(const Expr& named);
   void require_abilities(const Step& closure, Abilities most);
   void require_visible(const Expr& call);
 

@@ -309,7 +309,10 @@ class Ownership {
       if (const Reference reference = take(source); flow_.type_of(source)->is_reference()) {
         forbid(reference.is_mutable && may_write ? graph_.borrower(reference.node, {}, false)
                                                  : nullptr,
-               step_->kind == Kind::Return ? "return" : "pass", source.reg);
+               step_->kind == Kind::Return ? "return" : "pass", [&] {
+                 return flow_.registers[source.reg].name ? name_of(source.reg)
+                                                         : "a mutable reference to a value";
+               });
         held.push_back(reference);
       }
     }

@@ -151,6 +151,11 @@ void Model::resolve_signatures(Module& module, Diagnostics& diagnostics) const {
     for (const Variant& variant : structure.variants) {
       for (Field& field : variant.fields) {
         field.type = scope.type(*field.written);
+        // A function in a field has whatever abilities the struct needs of it.
+        if (const Type* type = field.type; type->is(Type::Kind::Function)) {
+          field.type = types().function(type->parameters(), type->result(),
+                                        type->abilities | needed_of_fields(structure.abilities));
+        }
       }
     }
   }

@@ -13,6 +13,11 @@
 #include "store/store.h"
 
 namespace assay::move {
+namespace {
+
+constexpr std::string_view patterns_file = ".git/info/sparse-checkout";
+
+}  // namespace
 
 std::optional<fs::path> toolchain_checkout(const GitSource& source) {
   std::string name = source.url;
@@ -41,9 +46,11 @@ fs::path PartialClone::receipt(const fs::path& subfolder) const {
 
 bool PartialClone::has(const fs::path& subfolder) const { return fs::exists(receipt(subfolder)); }
 
-void PartialClone::forget() const {
+void PartialClone::refresh() const {
   const FileLock lock(folder_.string() + ".lock");
-  fs::remove_all(folder_);
+  if (has("/")) {
+    fetch_revision();
+  }
 }
 
 /// git needs the network and the user's credentials, so it is not confined. Instead, nothing from
@@ -80,6 +87,10 @@ void PartialClone::start() const {
   fs::create_directories(folder_);
   git({"init", "--quiet", "--template="});
   git({"remote", "add", "--", "origin", source_.url});
+  fetch_revision();
+}
+
+void PartialClone::fetch_revision() const {
   const std::vector<std::string> fetch{"fetch", "--quiet", "--filter=blob:none"};
   const auto with = [&](std::initializer_list<std::string> more) {
     std::vector<std::string> all = fetch;
@@ -96,6 +107,9 @@ void PartialClone::start() const {
   }
   git({"update-ref", "refs/assay/wanted",
        (is_direct ? "FETCH_HEAD" : source_.revision) + "^{commit}"});
+  // Each package is checked out anew when it is next asked for.
+  fs::remove_all(receipt("/").parent_path());
+  fs::remove(folder_ / patterns_file);
   write_file(receipt("/"), "");
 }
 
@@ -109,7 +123,7 @@ void PartialClone::add(const fs::path& subfolder) const {
     pattern += contains("*?[\\", {&character, 1}) ? "\\" : "";
     pattern += character;
   }
-  const fs::path patterns = folder_ / ".git/info/sparse-checkout";
+  const fs::path patterns = folder_ / patterns_file;
   write_file(patterns, fmt::format("{0}{1}Move.toml\n{1}**/*.move\n",
                                    fs::exists(patterns) ? read_file(patterns) : "", pattern));
   git({"-c", "core.sparseCheckout=true", "read-tree", "--reset", "-u", "refs/assay/wanted"});

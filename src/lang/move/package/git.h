@@ -24,13 +24,14 @@ class PartialClone {
   bool has(const fs::path& subfolder) const;
   /// Downloads a package's manifest and sources. Throws if git fails.
   void add(const fs::path& subfolder) const;
-  /// So that a branch is looked up again.
-  void forget() const;
+  /// Looks the revision up again. If git fails, this throws and what was downloaded stays.
+  void refresh() const;
 
  private:
   fs::path receipt(const fs::path& subfolder) const;
   bool git(std::vector<std::string> arguments, bool must_succeed = true) const;
   void start() const;
+  void fetch_revision() const;
 
   GitSource source_;
   fs::path folder_;

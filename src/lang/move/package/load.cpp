@@ -119,7 +119,7 @@ class Loader {
     source.url = source.url.starts_with('.') ? (user.folder / source.url).string() : source.url;
     const auto clone = std::make_shared<const PartialClone>(source);
     if (refreshes && refreshed_.insert(clone->folder()).second) {
-      clone->forget();
+      with_git(dependency, [&] { clone->refresh(); });
     }
     open(dependency, clone->folder() / dependency.subfolder, clone);
   }
@@ -137,8 +137,12 @@ class Loader {
       refuse(dependency.place, fmt::format("{} has not been downloaded", dependency.name),
              fmt::format("pass --fetch to download it, or --dep {}=FOLDER", dependency.name));
     }
+    with_git(dependency, [&] { clone.add(subfolder); });
+  }
+
+  static void with_git(const Dependency& dependency, const std::function<void()>& step) {
     try {
-      clone.add(subfolder);
+      step();
     } catch (const Error& error) {
       refuse(dependency.place, fmt::format("cannot download {}: {}", dependency.name, error.what()),
              how_to_supply(dependency));

@@ -399,6 +399,9 @@ Expr* Parser::lambda() {
   parameters.span = from(start);
   Expr* result = make(Kind::Lambda, start, {expression()});
   result->pattern = arena_.add(parameters);
+  if (at(Token::Spec)) {
+    fail(here(), "assay does not read specs on lambdas");
+  }
   return result;
 }
 

@@ -61,7 +61,11 @@ void Parser::top_item(std::vector<ModuleSyntax>& modules) {
     }
   } else if (at(Token::Script)) {
     ModuleSyntax script{.kind = ModuleSyntax::Kind::Script, .name = take(), .attributes = outer};
+    forbid_tests(outer);
     members(script);
+    for (const Function& function : script.functions) {
+      forbid_tests(function.attributes);
+    }
     if (is_kept(outer)) {
       modules.push_back(std::move(script));
     }
@@ -74,6 +78,7 @@ void Parser::top_item(std::vector<ModuleSyntax>& modules) {
 void Parser::module(std::span<Attribute> attributes, Span address,
                     std::vector<ModuleSyntax>& modules) {
   ModuleSyntax module{.address = address, .attributes = attributes};
+  forbid_tests(attributes);
   if (accept(Token::Spec)) {
     module.kind = ModuleSyntax::Kind::Specs;
   } else if (!accept(Token::Module)) {
@@ -128,7 +133,8 @@ void Parser::recover(std::uint32_t start) {
                                Token::Friend, Token::Use};
   const std::size_t indent = indent_at(start);
   for (; indent != std::string_view::npos && !at(Token::End) && !at(Token::Unclosed); take()) {
-    const bool opens = std::ranges::count(openers, current_.token) > 0 || at("entry") || at("enum");
+    const bool opens = std::ranges::count(openers, current_.token) > 0 || at("entry") ||
+                       at("enum") || at("package") || at("macro");
     if (current_.begin > start && opens && indent_at(current_.begin) <= indent) {
       return;
     }
@@ -170,12 +176,24 @@ void Parser::member(ModuleSyntax& module) {
     add(into->constants, constant());
   } else if (const Modifiers given = modifiers(); at(Token::Fun)) {
     add(into->functions, function(given));
+    return;
   } else if (at(Token::Struct) || at("enum")) {
     add(into->structs, structure(given));
   } else if (at("macro")) {
     refuse_sui("`macro fun`");
   } else {
     unexpected("`fun`, `struct`, `enum`, `const`, `use`, `friend`, `spec` or `}`");
+  }
+  forbid_tests(written);
+}
+
+/// A test that is marked anywhere else would silently not be run.
+void Parser::forbid_tests(std::span<const Attribute> attributes) {
+  for (const Attribute& one : attributes) {
+    if (dialect_.with_tests &&
+        (one.name.text() == "test" || one.name.text() == "expected_failure")) {
+      diagnostics_.error(one.name, "only a function of a module can have `#[{}]`", one.name);
+    }
   }
 }
 

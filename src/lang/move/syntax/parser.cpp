@@ -10,6 +10,15 @@ namespace {
 /// Counts each link of a chain such as `a + b + c`, since later passes recurse along it.
 constexpr int deepest_nesting = 1000;
 
+std::optional<std::uint32_t> bare_carriage_return(std::string_view text) {
+  std::size_t at = text.find('\r');
+  while (at != std::string_view::npos && text.substr(at).starts_with("\r\n")) {
+    at = text.find('\r', at + 2);
+  }
+  return at == std::string_view::npos ? std::nullopt
+                                      : std::optional(static_cast<std::uint32_t>(at));
+}
+
 template <typename Parse>
 auto parse_part(Span part, Dialect dialect, Arena& arena, Diagnostics& diagnostics, Parse parse) {
   const std::size_t before = diagnostics.size();
@@ -28,6 +37,12 @@ std::vector<ModuleSyntax> parse_file(const Source& source, Dialect dialect, Aren
                                      Diagnostics& diagnostics) {
   if (source.text().starts_with("\xFF\xFE") || source.text().starts_with("\xFE\xFF")) {
     diagnostics.error({&source}, "the file is saved as UTF-16").next_step = "save it as UTF-8";
+    return {};
+  }
+  // With such line ends, a `//` comment would silently take the rest of the file.
+  if (const auto at = bare_carriage_return(source.text())) {
+    diagnostics.error({&source, *at, *at}, "this line ends in a carriage return alone").next_step =
+        "save the file with LF or CRLF line ends";
     return {};
   }
   const auto start = static_cast<std::uint32_t>(source.text().size() -
@@ -191,6 +206,11 @@ Path Parser::path(std::string_view what) {
 /// In an expression, only a `<` with no space before it opens type arguments.
 void Parser::adjacent_type_arguments(Path& path) {
   if (at(Token::Less) && current_.begin == previous_end_) {
+    if (peek().token == Token::Number && peek(2).token != Token::ColonColon) {
+      diagnostics_.error(here(), "this `<` opens type arguments, but a number follows it")
+          .next_step = "if it compares, put a space before it";
+      throw Abandoned();
+    }
     path.type_arguments = type_arguments();
     path.span = from(path.span);
   }

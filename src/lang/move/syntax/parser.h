@@ -87,6 +87,7 @@ class Parser {
   void members(ModuleSyntax& module);
   void member(ModuleSyntax& module);
   void recover(std::uint32_t start);
+  void forbid_tests(std::span<const Attribute> attributes);
   bool is_kept(std::span<const Attribute> attributes) const;
   Attribute attribute();
   std::span<Attribute> attributes();
