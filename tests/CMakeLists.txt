@@ -20,3 +20,14 @@ foreach(tool move_programs move_suites)
   target_link_libraries(${tool} PRIVATE assay_move re2)
   assay_precompile(${tool})
 endforeach()
+
+# Every build compiles the fuzzer's entry, so that it stays in step. tests/fuzz/run links it.
+add_library(fuzz_move_entry OBJECT fuzz/move.cpp)
+target_link_libraries(fuzz_move_entry PUBLIC assay_move)
+target_compile_definitions(fuzz_move_entry PRIVATE
+  "ASSAY_LIBRARY=\"${CMAKE_CURRENT_SOURCE_DIR}/cases/move/std/sources/std.move\"")
+if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
+  add_executable(fuzz_move)
+  target_link_libraries(fuzz_move PRIVATE fuzz_move_entry)
+  target_link_options(fuzz_move PRIVATE -fsanitize=fuzzer)
+endif()

@@ -19,16 +19,45 @@ namespace {
 constexpr Version recorded_version = Version::V2_1;
 constexpr double least_agreement = 0.98;
 
+/// Parts of a path and of how it differs. Any other difference in a transactional test is a fault.
+struct Explained {
+  std::string_view path;
+  std::string_view difference;
+  std::string_view reason;
+};
+
+constexpr std::array explained = std::to_array<Explained>({
+    {"/access_control/", "access specifiers", "explained: access specifiers are refused by name"},
+    {"/return_not_binary.move", "line 20: expected `0`, got `rejected`",
+     "explained: this runner cannot pass a struct as an argument"},
+    {"/dotdot/nested.move", "expected `rejected`, got ``",
+     "explained: the recorded compiler takes an exhaustive match for an incomplete one"},
+    {"/enum/bug-14296.move", "expected `rejected`, got ``",
+     "explained: the recorded compiler takes an exhaustive match for an incomplete one"},
+    {"move-compiler/transactional-tests/tests/control_flow/binop_eval_order.move",
+     "expected `4`, got `3`", "explained: the first compiler had another order of evaluation"},
+    {"move-compiler/transactional-tests/tests/evaluation_order/lazy_assert.move",
+     "no function `assert`", "explained: only the first compiler has `assert` without `!`"},
+    {"move-compiler/transactional-tests/tests/parser/underscore_v1.move", "constant `_`",
+     "explained: only the first compiler reads `_` as a variable"},
+});
+
 struct Tally {
   std::size_t agreed = 0;
   std::size_t total = 0;
+  std::size_t unexplained = 0;
 
   void add(const fs::path& file, std::string_view difference) {
     ++total;
-    agreed += difference.empty() ? 1 : 0;
-    if (!difference.empty()) {
-      fmt::print("  {}: {}\n", file.string(), difference);
+    if (difference.empty()) {
+      ++agreed;
+      return;
     }
+    const auto* known = std::ranges::find_if(explained, [&](const Explained& one) {
+      return contains(file.native(), one.path) && contains(difference, one.difference);
+    });
+    unexplained += known == explained.end() ? 1 : 0;
+    fmt::print("  {}: {}\n", file.string(), known == explained.end() ? difference : known->reason);
   }
   double share() const { return static_cast<double>(agreed) / static_cast<double>(total); }
 };
@@ -56,14 +85,20 @@ class Suites {
       check_all(tests + part, others);
     }
     Tally runs;
-    for (const fs::path& file : files_in("move-compiler-v2/transactional-tests/tests")) {
-      runs.add(file.lexically_relative(root_), compare_transcript(file));
+    for (const fs::path compiler : {"move-compiler-v2", "move-compiler"}) {
+      for (const fs::path& file : files_in(compiler / "transactional-tests/tests")) {
+        runs.add(file.lexically_relative(root_), compare_transcript(file));
+      }
     }
     fmt::print("checking, ability and reference-safety tests: {} of {} agree\n", named.agreed,
                named.total);
     fmt::print("other compiler tests: {} of {} agree\n", others.agreed, others.total);
-    fmt::print("transactional tests: {} of {} agree\n", runs.agreed, runs.total);
-    return named.share() >= least_agreement && runs.share() >= least_agreement;
+    fmt::print("transactional tests: {} of {} agree; {} unexplained\n", runs.agreed, runs.total,
+               runs.unexplained);
+    // Only a filter excuses a suite with no files.
+    const bool has_all = named.total > 0 && runs.total > 0;
+    return (filter_.empty() ? has_all : named.total + others.total + runs.total > 0) &&
+           (named.total == 0 || named.share() >= least_agreement) && runs.unexplained == 0;
   }
 
  private:
@@ -193,7 +228,8 @@ class Suites {
             said,
             R"(execution failed.*\s+major_status: (\w+),\s+sub_status: (?:Some\((\d+)\)|None))",
             &first, &second)) {
-      return fmt::format("{} {}", first, second);
+      // The function is missing, since its module was rejected.
+      return first == "LINKER_ERROR" ? "rejected" : fmt::format("{} {}", first, second);
     }
     if (RE2::PartialMatch(said, "(?m)^return values: (.*)", &first)) {
       RE2::GlobalReplace(&first, R"([^\w]+)", " ");

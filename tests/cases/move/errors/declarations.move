@@ -1,0 +1,12 @@
+module 0x42::declarations {
+    use 0x42::absent;
+//      ^ there is no module `0x42::absent`
+    struct Twice {}
+    struct Twice {}
+//         ^ `Twice` is declared twice
+    struct Unknown { field: Nothing }
+//                          ^ there is no type `Nothing`
+    fun same(a: u64) {}
+    fun same() {}
+//      ^ `same` is declared twice
+}
