@@ -37,6 +37,12 @@ std::optional<Row> specialise(Row row, const Pattern& example, std::uint32_t var
   return next->index == variant ? std::optional(std::move(row)) : std::nullopt;
 }
 
+/// Whether a faulty declaration, which has its own error, leaves the type of some part unknown.
+bool is_untyped(const Pattern* pattern) {
+  return (pattern->type != nullptr && pattern->type->dereferenced()->is(Type::Kind::Error)) ||
+         std::ranges::any_of(pattern->items, is_untyped);
+}
+
 class Usefulness {
  public:
   /// If useful, the variants of a value that shows it, innermost first.
@@ -91,6 +97,9 @@ class Usefulness {
 }  // namespace
 
 void check_coverage(const Expr& match, Diagnostics& diagnostics) {
+  if (std::ranges::any_of(match.operands.subspan(1), is_untyped, &Expr::pattern)) {
+    return;
+  }
   Usefulness usefulness;
   std::vector<Row> rows;
   try {
