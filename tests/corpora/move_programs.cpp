@@ -130,14 +130,15 @@ class Generator {
     if (depth <= 0) {
       return below(3) == 0 ? literal(slot) : part('p', slot, 0);
     }
+    constexpr std::string_view match =
+        "(match (if ($c) E::One($n) else E::Two { y: $n, x: $n }) "
+        "{ One(t) if t > 3 => t, Two { x, .. } => x, _ => $n })";
     return fill(one_of({"($n $o $n)", "($n $o $n)", "($n $o $n $o $n)", "($n << $h)", "($n >> $h)",
                         "($m as $t)", "(($m % 200) as $t)", "(if ($c) $n else $n)", "({ $s; $n })",
                         "({ x$0 = $n; x$0 })", "({ let t = $n; note(&mut log, $k, t) })",
                         "pick($c, $n, $n)", "put($n | 1, &mut x$0)", "twice($n, |t| t ^ $n)",
                         "P { b: $n, a: $n }.a", "({ let t = vector[$n, $n]; t[1] })",
-                        "({ let (s, t) = ($n, $n); s ^ (t >> 1) })",
-                        "(match (if ($c) E::One($n) else E::Two { y: $n, x: $n }) { One(t) if t > "
-                        "3 => t, Two { x, .. } => x, _ => $n })"}),
+                        "({ let (s, t) = ($n, $n); s ^ (t >> 1) })", match}),
                 slot, depth);
   }
 
