@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "lang/move/natives/format.h"
 #include "lang/move/natives/natives.h"
+#include "lang/move/natives/table.h"
 #include "lang/move/package/load.h"
 #include "lang/move/unit_tests.h"
 
@@ -28,8 +29,6 @@ struct Explained {
 
 constexpr std::array explained = std::to_array<Explained>({
     {"/access_control/", "access specifiers", "explained: access specifiers are refused by name"},
-    {"/return_not_binary.move", "line 20: expected `0`, got `rejected`",
-     "explained: this runner cannot pass a struct as an argument"},
     {"/dotdot/nested.move", "expected `rejected`, got ``",
      "explained: the recorded compiler takes an exhaustive match for an incomplete one"},
     {"/enum/bug-14296.move", "expected `rejected`, got ``",
@@ -305,13 +304,19 @@ class Suites {
         }
       }
     }
-    const std::vector<ConstantValue> arguments = arguments_of(words);
+    std::vector<ConstantValue> arguments = arguments_of(words);
     if (function == nullptr || function->is_inline ||
-        function->parameters.size() != arguments.size() ||
-        std::ranges::any_of(function->parameters, [](const Field& one) {
-          return one.type->dereferenced()->is(Type::Kind::Struct);
-        })) {
+        function->parameters.size() != arguments.size()) {
       return "rejected";
+    }
+    // An argument is given as its bytes, which a struct of one number shares with that number.
+    for (std::size_t at = 0; at < arguments.size(); ++at) {
+      const Type* type = function->parameters[at].type->dereferenced();
+      if (layout_of(type) == "{u64}") {
+        arguments[at] = {.items = {arguments[at]}, .is_vector = true};
+      } else if (type->is(Type::Kind::Struct)) {
+        return "rejected";
+      }
     }
     const std::vector type_arguments(function->type_parameters.size(), types::integer(Width::U64));
     const Outcome outcome = machine.run(*function, type_arguments, arguments);
