@@ -59,9 +59,8 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 
 std::optional<long long> parse_integer(std::string_view text) {
   long long value = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, fault] = std::from_chars(text.data(), end, value);
-  return fault == std::errc{} && stop == end ? std::optional(value) : std::nullopt;
+  const auto [stop, fault] = std::from_chars(text.begin(), text.end(), value);
+  return fault == std::errc{} && stop == text.end() ? std::optional(value) : std::nullopt;
 }
 
 std::string shorten(std::string_view text, std::size_t bytes) {

@@ -11,6 +11,7 @@
 #include "audit/doctor.h"
 #include "base/error.h"
 #include "base/interrupt.h"
+#include "base/text.h"
 #include "lang/move/discovery.h"
 #include "mutate/html.h"
 #include "mutate/mutant_files.h"
@@ -44,6 +45,11 @@ fs::path package_path(std::vector<std::string> given, const Arguments& arguments
 
 /// So that a long run does not end by finding that it has nowhere to write.
 void require_place_for(const fs::path& file) {
+  for (const std::string_view source : {".move", ".toml", ".p", ".pproj"}) {
+    if (lower_case(file.extension().native()) == source) {
+      throw Error("will not write a report over the source file {}", file.string());
+    }
+  }
   if (!file.empty() &&
       (fs::is_directory(file) || !fs::is_directory(fs::absolute(file).parent_path()))) {
     throw Error("cannot write {}: {}", file.string(),
@@ -205,17 +211,25 @@ int run_mutate(const Arguments& arguments) {
     options.selection.within = path;
   }
   if (!arguments.generated_mutants.empty()) {
+    if (packages.size() > 1) {
+      throw Error("--use-generated-mutants takes one package, and {} holds several", path.string());
+    }
     options.selection.generated = existing_path(arguments.generated_mutants);
+  }
+  const fs::path folder = fs::weakly_canonical(
+      fs::absolute(arguments.mutant_folder.empty() ? "mutants_output" : arguments.mutant_folder));
+  if (options.only_generates && !is_loose &&
+      (is_within(folder, home / "sources") || is_within(folder, home / "tests"))) {
+    throw Error(
+        "mutants in {} would become part of the package; name another folder with --out-mutant-dir",
+        folder.string());
   }
   require_place_for(arguments.output);
   require_place_for(arguments.html);
 
   mutate::Result result = mutate_move(packages, move, options);
   if (options.only_generates) {
-    const fs::path folder =
-        arguments.mutant_folder.empty() ? "mutants_output" : arguments.mutant_folder;
-    write_mutant_files(fs::weakly_canonical(fs::absolute(folder)), result.mutants, home,
-                       !arguments.no_overwrite);
+    write_mutant_files(folder, result.mutants, home, !arguments.no_overwrite);
   }
   if (!arguments.output.empty()) {
     replace_file(arguments.output, as_saved_report(result.mutants, home));

@@ -199,8 +199,7 @@ void add_command_flags(CLI::App& app, Arguments& arguments) {
       ->check(names_copy);
   app.add_option("--build", commands.build, "A command that fails if the copy does not compile")
       ->type_name("'COMMAND {}'")
-      ->check(names_copy)
-      ->needs("--run");
+      ->check(names_copy);
   app.add_option("--kill-status", commands.kill_status,
                  "The test command's status for a failed test (default: 1)")
       ->check(CLI::Range(1, 125));
@@ -224,9 +223,9 @@ void add_mutate_flags(CLI::App& app, Arguments& arguments) {
                "Run every test on every mutant, to check the shortcuts");
   add_number<std::uint64_t>(
       app, "--gas-limit", "N", arguments.move_mutation.spare_steps, 1, INT64_MAX,
-      "Steps that a test may take on a mutant, beyond 20 times its own (default: 2000000)");
+      "Steps that a test may take on a mutant, beyond 20 times its own (default: 30000000)");
   app.add_option("--top", options.most_shown, "Survivors to show; 0 for all (default: 20)")
-      ->check(CLI::NonNegativeNumber);
+      ->check(CLI::Range(0, INT32_MAX));
   app.add_option("--html", arguments.html, "Write one offline page")->type_name("FILE");
   app.add_option("--output", arguments.output, "Write move-mutation-test's JSON report")
       ->type_name("FILE");

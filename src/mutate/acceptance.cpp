@@ -1,6 +1,7 @@
 #include "mutate/acceptance.h"
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 
 #include "base/text.h"
@@ -16,6 +17,7 @@ struct Acceptance {
   int line = 0;
   std::string_view operator_name;
   std::optional<std::string_view> replacement;
+  int occurrence = 1;
 };
 
 std::string in_one_line(std::string_view text) {
@@ -33,7 +35,11 @@ std::optional<Acceptance> acceptance_in(const Source& source, int line) {
   Acceptance found{line, rest.substr(0, rest.find_first_of(" \t:,`"))};
   if (const std::string_view quoted = trim(rest.substr(found.operator_name.size()));
       quoted.starts_with('`')) {
-    found.replacement = quoted.substr(1, quoted.find('`', 1) - 1);
+    const std::size_t end = std::min(quoted.find('`', 1), quoted.size() - 1);
+    found.replacement = quoted.substr(1, end - 1);
+    if (const std::string_view after = trim(quoted.substr(end + 1)); after.starts_with('#')) {
+      std::from_chars(after.begin() + 1, after.end(), found.occurrence);
+    }
   }
   return found;
 }
@@ -42,6 +48,7 @@ bool matches(const Acceptance& acceptance, const Mutant& mutant) {
   const std::string own = in_one_line(mutant.replacement);
   const std::string quoted = in_one_line(acceptance.replacement.value_or(own));
   return acceptance.operator_name == mutant.operator_name &&
+         (!acceptance.replacement || acceptance.occurrence == mutant.occurrence) &&
          (quoted.ends_with("...") ? own.starts_with(quoted.substr(0, quoted.size() - 3))
                                   : own == quoted);
 }
@@ -72,11 +79,13 @@ void apply(const Acceptance& acceptance, std::span<Mutant* const> on_line,
 
 std::string acceptance_of(const Mutant& mutant) {
   const std::string text = in_one_line(mutant.replacement);
-  return fmt::format("// {}{} `{}{}`", keyword, mutant.operator_name,
-                     text.substr(0, longest_quoted), text.size() > longest_quoted ? "..." : "");
+  return fmt::format("// {}{} `{}{}`{}", keyword, mutant.operator_name,
+                     text.substr(0, longest_quoted), text.size() > longest_quoted ? "..." : "",
+                     mutant.occurrence == 1 ? "" : fmt::format(" #{}", mutant.occurrence));
 }
 
-void apply_acceptances(std::span<Mutant> mutants, std::vector<report::Finding>& findings) {
+void apply_acceptances(std::span<Mutant> mutants, std::span<const std::string_view> operators,
+                       std::vector<report::Finding>& findings) {
   std::map<std::pair<std::string_view, int>, std::vector<Mutant*>> by_line;
   for (Mutant& mutant : mutants) {
     by_line[{mutant.span.source->file(), mutant.span.place().line}].push_back(&mutant);
@@ -85,7 +94,16 @@ void apply_acceptances(std::span<Mutant> mutants, std::vector<report::Finding>& 
     const Source& source = *on_line.front()->span.source;
     for (int line = where.second; line == where.second || trim(source.line(line)).starts_with("//");
          --line) {
-      if (const auto acceptance = acceptance_in(source, line)) {
+      const auto acceptance = acceptance_in(source, line);
+      if (acceptance && std::ranges::count(operators, acceptance->operator_name) == 0) {
+        const std::string_view nearest = nearest_name(acceptance->operator_name, operators);
+        findings.push_back(
+            {.rule = "bad-acceptance",
+             .level = report::Level::Warning,
+             .message = fmt::format("there is no operator `{}`", acceptance->operator_name),
+             .place = {source.file(), line},
+             .next_step = nearest.empty() ? "" : fmt::format("did you mean `{}`?", nearest)});
+      } else if (acceptance) {
         apply(*acceptance, on_line, findings);
       }
     }

@@ -1,4 +1,4 @@
-// Comments that accept a known survivor:  // assay-accept OPERATOR `REPLACEMENT` why
+// Comments that accept a known survivor:  // assay-accept OPERATOR `REPLACEMENT` #2 why
 #pragma once
 
 #include "mutate/mutant.h"
@@ -10,7 +10,8 @@ namespace assay::mutate {
 std::string acceptance_of(const Mutant& mutant);
 
 /// Each comment accepts one survivor on its line or, if it stands alone, on the next line of code.
-/// Reports those whose mutant is now killed.
-void apply_acceptances(std::span<Mutant> mutants, std::vector<report::Finding>& findings);
+/// Reports those whose mutant is now killed, or whose operator is unknown.
+void apply_acceptances(std::span<Mutant> mutants, std::span<const std::string_view> operators,
+                       std::vector<report::Finding>& findings);
 
 }  // namespace assay::mutate

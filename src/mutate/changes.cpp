@@ -18,6 +18,7 @@ std::set<std::string, std::less<>> names_in(std::string_view listing) {
 }  // namespace
 
 Changes::Changes(fs::path folder, const std::string& revision) : folder_(std::move(folder)) {
+  folder_ = fs::canonical(trim(git({"rev-parse", "--show-toplevel"})));
   try {
     base_ = trim(git({"merge-base", "--end-of-options", revision, "HEAD"}));
   } catch (const Error& error) {
@@ -25,7 +26,7 @@ Changes::Changes(fs::path folder, const std::string& revision) : folder_(std::mo
                 revision, error.what());
   }
   committed_ = names_in(git({"ls-tree", "-r", "-z", "--name-only", base_}));
-  changed_ = names_in(git({"diff-index", "-z", "--name-only", "--relative", base_}));
+  changed_ = names_in(git({"diff-index", "-z", "--name-only", base_}));
 }
 
 std::string Changes::git(std::vector<std::string> arguments) const {
@@ -58,7 +59,8 @@ Changes::Ranges Changes::ranges_in(const std::string& file) const {
 
 bool Changes::touch(Span span) {
   if (!ranges_.contains(span.source)) {
-    ranges_[span.source] = ranges_in(fs::path(span.source->file()).lexically_relative(folder_));
+    ranges_[span.source] =
+        ranges_in(fs::canonical(span.source->file()).lexically_relative(folder_));
   }
   const int first = span.place().line;
   const int last = span.source->place(span.end).line;

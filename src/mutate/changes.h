@@ -26,7 +26,7 @@ class Changes {
 
   fs::path folder_;
   std::string base_;
-  /// Relative to the folder.
+  /// Relative to the repository's top, which `folder_` is.
   std::set<std::string, std::less<>> committed_;
   std::set<std::string, std::less<>> changed_;
   std::map<const Source*, Ranges> ranges_;

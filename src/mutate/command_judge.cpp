@@ -128,9 +128,13 @@ Judgement CommandJudge::judge(const Mutant& mutant) const {
       return {Status::Invalid, {}, std::move(fault)};
     }
   } else if (const process::Outcome built = execute(commands_.build, copy); !built.succeeded()) {
-    return {built.exited() && built.code < first_shell_status ? Status::Invalid : Status::Unknown,
+    // A build can fail for other reasons than the mutant, so some compiler must name an error.
+    const bool is_rejected = built.exited() && built.code < first_shell_status &&
+                             (contains('\n' + built.out + '\n' + built.err, "\nerror") ||
+                              !subject_.fault_of(mutant).empty());
+    return {is_rejected ? Status::Invalid : Status::Unknown,
             {},
-            "the build command " + describe(built, limits_)};
+            fmt::format("the build command {}: {}", describe(built, limits_), tail_of(built, 5))};
   }
   return interpret(execute(commands_.run, copy));
 }

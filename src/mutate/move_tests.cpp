@@ -9,6 +9,7 @@
 #include "lang/move/mutation/patch.h"
 #include "lang/move/mutation/toolchain.h"
 #include "mutate/selection.h"
+#include "process/tool.h"
 #include "report/refusal.h"
 
 namespace assay::mutate {
@@ -17,9 +18,12 @@ namespace {
 using move::Function;
 using move::TestVerdict;
 
-/// Together they are past what a transaction may spend, and end an endless loop in milliseconds.
+/// Together they are about what a toolchain's gas allows a test, and end an endless loop in a tenth
+/// of a second.
 constexpr std::uint64_t times_baseline = 20;
-constexpr std::uint64_t default_spare_steps = 2'000'000;
+constexpr std::uint64_t default_spare_steps = 30'000'000;
+/// Every test gets this much first, since another may kill the mutant outright.
+constexpr std::uint64_t first_spare_steps = 100'000;
 
 bool is_limit(const move::Outcome& outcome) {
   return outcome.failure && (outcome.failure->status == move::Status::OutOfGas ||
@@ -192,11 +196,20 @@ class MoveTests : public Subject {
                       move::Machine& machine) const {
     const move::Patch::Installed installed(patch, machine);
     Judgement judgement{Status::Survived};
-    for (const std::size_t at : tests) {
+    std::vector<std::size_t> queue(tests.begin(), tests.end());
+    for (std::size_t turn = 0; turn < queue.size(); ++turn) {
+      const std::size_t at = queue[turn];
       const move::UnitTest& test = suite_.tests()[at];
+      const bool is_first_try = turn < tests.size();
+      const std::uint64_t spare =
+          is_first_try ? std::min(first_spare_steps, spare_steps()) : spare_steps();
       machine.limit_steps(std::min(suite_.machine_options().limits.steps,
-                                   baseline_->runs()[at].steps * times_baseline + spare_steps()));
+                                   baseline_->runs()[at].steps * times_baseline + spare));
       const move::Outcome outcome = run_guarded(machine, test);
+      if (is_first_try && is_limit(outcome)) {
+        queue.push_back(at);
+        continue;
+      }
       // To the toolchain, running out of gas meets a bare `#[expected_failure]`.
       const bool is_excused = is_limit(outcome) && test.expected && !test.expected->status;
       const TestVerdict verdict = is_excused ? TestVerdict::Pass : move::judge(test, outcome);
@@ -253,15 +266,23 @@ std::vector<move::Package> load(const fs::path& folder, const MoveOptions& optio
 
 Result mutate_move(std::span<const fs::path> packages, const MoveOptions& move_options,
                    Options options) {
-  require_known("operator", options.selection.operators, move::mutation_names);
+  options.known_operators = move::mutation_names;
+  require_known("operator", options.selection.operators, options.known_operators);
   if (!move_options.mode.empty()) {
     options.selection.operators = move::operators_of_mode(move_options.mode);
   }
   Commands& commands = options.commands;
   if (commands.run == "aptos" || (commands.run.empty() && commands.confirms)) {
+    if (!process::find_tool("aptos")) {
+      throw Error("the `aptos` CLI is not on PATH; install it, or name another command with --run");
+    }
     commands.run = aptos_command("test", move_options.package);
     commands.build =
         commands.build.empty() ? aptos_command("compile", move_options.package) : commands.build;
+  } else if (!commands.run.empty() && !commands.confirms && !move_options.package.filter.empty()) {
+    throw Error("--filter does not reach a command of your own; put the filter in the command");
+  } else if (commands.run.empty() && !commands.build.empty()) {
+    throw Error("--build needs --run or --confirm");
   }
   const bool needs_tests = !options.only_generates && (options.keep_going || packages.size() > 1);
   const auto open = [&](const fs::path& folder, Workers& workers) {

@@ -43,6 +43,8 @@ struct Mutant {
   Judgement judgement;
   /// It survived, and a comment says that this is known.
   bool is_accepted = false;
+  /// From 1, among those on its line with the same operator and replacement.
+  int occurrence = 1;
 
   bool is(Status status) const { return judgement.status == status; }
   std::string mutated_file() const {

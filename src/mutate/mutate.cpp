@@ -45,7 +45,7 @@ class Run {
     if (const std::string trouble = memo_.trouble(); !trouble.empty()) {
       result_.findings.push_back({"cache", Level::Note, trouble, {paths.front()}});
     }
-    apply_acceptances(result_.mutants, result_.findings);
+    apply_acceptances(result_.mutants, options_.known_operators, result_.findings);
     result_.recalled = memo_.recalled();
     result_.seconds = process::Seconds(std::chrono::steady_clock::now() - start).count();
     return std::move(result_);
@@ -64,6 +64,10 @@ class Run {
       return;
     }
     std::vector<Mutant> mutants = select_mutants(*subject, options_, workers_);
+    has_selected_ |= !mutants.empty();
+    if (const auto percent = options_.selection.percent_dropped) {
+      downsample(mutants, *subject, *percent, options_.settings.seed.value_or(0));
+    }
     if (!mutants.empty()) {
       judge(*subject, mutants);
       keep(std::move(mutants));
@@ -131,9 +135,9 @@ class Run {
   void explain_emptiness(const fs::path& path) {
     const Selection& selection = options_.selection;
     if (names_.empty() && !result_.passed_over.empty() && !options_.keep_going) {
-      throw Error("there is no score: no package here has tests");
+      throw Error("there is no score: no package here has tests, or none that --filter selects");
     }
-    if (selection.since) {
+    if (selection.since && !has_selected_) {
       result_.findings.push_back(
           {"no-mutants",
            Level::Note,
@@ -141,12 +145,12 @@ class Run {
                        *selection.since),
            {path}});
     } else if (!options_.keep_going) {
-      throw Error(
-          "there is no score, because there are no mutants: {}",
-          names_.empty() ? "there are no functions but those for tests"
-          : selection.percent_dropped
-              ? "the selection, after downsampling, is empty"
-              : "the selected functions are skipped, or hold nothing that the operators change");
+      throw Error("there is no score, because there are no mutants: {}",
+                  names_.empty() ? "there are no functions but those for tests"
+                  : has_selected_ && selection.percent_dropped
+                      ? "the selection, after downsampling, is empty"
+                      : "what is selected holds only tests, skipped functions, or nothing that the "
+                        "operators change");
     }
   }
 
@@ -154,6 +158,7 @@ class Run {
   Workers workers_;
   Memo memo_;
   std::set<std::string> names_;
+  bool has_selected_ = false;
   Result result_;
 };
 

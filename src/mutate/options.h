@@ -35,6 +35,8 @@ struct Commands {
 struct Options {
   settings::Settings settings;
   Selection selection;
+  /// The language's.
+  std::span<const std::string_view> known_operators;
   Commands commands;
   bool use_cache = true;
   /// Find every check that kills each mutant.

@@ -169,6 +169,9 @@ class MutateReport : public report::Report {
                                       : "",
                 Tone::Doubtful);
     }
+    if (tally_.of(Status::Unknown) > 0) {
+      terminal.line("  Any of these may still kill an unknown mutant.", Tone::Doubtful);
+    }
     terminal.line();
   }
 

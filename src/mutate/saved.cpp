@@ -60,6 +60,25 @@ struct Count {
   }
 };
 
+/// The counts go by line number, which an edit would have made wrong.
+void require_unchanged(const Source& source, const fs::path& name, const Saved& saved) {
+  for (const Saved::Function& function : saved.functions) {
+    for (const auto* diffs : {&function.alive, &function.killed}) {
+      for (const std::string& diff :
+           std::span(*diffs).first(function.file == name ? diffs->size() : 0)) {
+        const std::size_t removed = diff.find("\n-", diff.find("@@"));
+        if (removed != std::string::npos &&
+            without_byte_order_mark(
+                split_lines(std::string_view(diff).substr(removed + 1)).at(0).substr(1)) !=
+                source.line(first_changed_line(diff))) {
+          throw Error("{} has changed since this report was made; run assay mutate again",
+                      source.file());
+        }
+      }
+    }
+  }
+}
+
 void print_file(const Source& source, const std::map<int, Count>& counts,
                 report::Terminal& terminal) {
   int number = 0;
@@ -99,6 +118,12 @@ std::string as_saved_report(std::span<const Mutant> mutants, const fs::path& pac
 Saved read_saved_report(const fs::path& file) {
   Saved saved;
   read_json(file, [&](const Json& document) {
+    if (document.contains("mutants") && !document.contains("job")) {
+      throw Error(
+          "{} lists mutants that were never run; judge them with --use-generated-mutants and "
+          "--output",
+          file.string());
+    }
     const int version =
         document.value("assay", Json::object()).value("format", document.value("schema", 1));
     if (version > format_version) {
@@ -174,7 +199,9 @@ void print_coverage_view(const Saved& saved, report::Terminal& terminal) {
                   file.string());
     }
     terminal.line(fmt::format("{:>13} | {}", "killed/tested", name.string()), Tone::Strong);
-    print_file(Source(file), counts, terminal);
+    const Source source(file);
+    require_unchanged(source, name, saved);
+    print_file(source, counts, terminal);
   }
 }
 

@@ -66,24 +66,6 @@ std::vector<Mutant> adopt(std::vector<Mutant> given, std::span<const Mutant> own
   return given;
 }
 
-/// By a hash of each mutant, so that an edit elsewhere leaves most of the sample as it was.
-void downsample(std::vector<Mutant>& mutants, const Subject& subject, unsigned percent,
-                std::uint64_t seed) {
-  std::vector<std::pair<Digest, std::size_t>> lots;
-  for (const Mutant& mutant : mutants) {
-    const std::size_t offset = mutant.span.begin - subject.units()[mutant.unit].body.begin;
-    lots.emplace_back(
-        digest_bytes(fmt::format("{} {} {} {}", seed, mutant.function, offset, mutant.replacement)),
-        lots.size());
-  }
-  std::ranges::sort(lots);
-  lots.resize(mutants.size() - (mutants.size() * percent + 99) / 100);
-  std::vector<Mutant> kept;
-  std::ranges::transform(lots, std::back_inserter(kept),
-                         [&](const auto& lot) { return std::move(mutants[lot.second]); });
-  mutants = std::move(kept);
-}
-
 }  // namespace
 
 bool is_named(std::string_view function, std::span<const std::string> modules,
@@ -131,6 +113,25 @@ void require_known(std::span<const std::string> modules, std::span<const std::st
   }
 }
 
+/// By a hash of each mutant, so that an edit elsewhere leaves most of the sample as it was.
+void downsample(std::vector<Mutant>& mutants, const Subject& subject, unsigned percent,
+                std::uint64_t seed) {
+  std::vector<std::pair<Digest, std::size_t>> lots;
+  for (const Mutant& mutant : mutants) {
+    const std::size_t offset = mutant.span.begin - subject.units()[mutant.unit].body.begin;
+    lots.emplace_back(
+        digest_bytes(fmt::format("{} {} {} {}", seed, mutant.function, offset, mutant.replacement)),
+        lots.size());
+  }
+  std::ranges::sort(lots);
+  lots.resize(mutants.size() - (mutants.size() * percent + 99) / 100);
+  std::ranges::sort(lots, {}, [](const auto& lot) { return lot.second; });
+  std::vector<Mutant> kept;
+  std::ranges::transform(lots, std::back_inserter(kept),
+                         [&](const auto& lot) { return std::move(mutants[lot.second]); });
+  mutants = std::move(kept);
+}
+
 std::vector<Mutant> select_mutants(const Subject& subject, const Options& options,
                                    Workers& workers) {
   const Selection& selection = options.selection;
@@ -142,12 +143,14 @@ std::vector<Mutant> select_mutants(const Subject& subject, const Options& option
     Changes changes(subject.folder(), *selection.since);
     std::erase_if(mutants, [&](const Mutant& mutant) { return !changes.touch(mutant.span); });
   }
-  if (selection.percent_dropped) {
-    downsample(mutants, subject, *selection.percent_dropped, options.settings.seed.value_or(0));
-  }
   std::ranges::sort(mutants, {}, [](const Mutant& mutant) {
     return std::tie(mutant.unit, mutant.span.begin, mutant.span.end, mutant.replacement);
   });
+  std::map<std::tuple<const Source*, int, std::string_view, std::string_view>, int> seen;
+  for (Mutant& mutant : mutants) {
+    mutant.occurrence = ++seen[{mutant.span.source, mutant.span.place().line, mutant.operator_name,
+                                mutant.replacement}];
+  }
   return mutants;
 }
 

@@ -19,7 +19,11 @@ void require_known(std::string_view noun, std::span<const std::string> wanted,
 void require_known(std::span<const std::string> modules, std::span<const std::string> functions,
                    const std::set<std::string>& names);
 
-/// Without duplicates, in the order of the source.
+/// Drops a share, chosen by the seed.
+void downsample(std::vector<Mutant>& mutants, const Subject& subject, unsigned percent,
+                std::uint64_t seed);
+
+/// Without duplicates, in the order of the source, and not yet downsampled.
 std::vector<Mutant> select_mutants(const Subject& subject, const Options& options,
                                    Workers& workers);
 

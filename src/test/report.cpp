@@ -110,8 +110,9 @@ class TestReport : public report::Report {
  private:
   void print_coverage(report::Terminal& terminal) const {
     const auto print_share = [&](std::size_t covered, std::size_t lines) -> report::Terminal& {
-      return terminal.write(fmt::format("  {:5.1f}% of {:<5} ",
-                                        static_cast<double>(covered * 1000 / lines) / 10, lines));
+      const std::size_t thousandths = covered * 1000 / lines;
+      return terminal.write(
+          fmt::format("  {:3}.{}% of {:<5} ", thousandths / 10, thousandths % 10, lines));
     };
     std::size_t covered = 0;
     std::size_t lines = 0;

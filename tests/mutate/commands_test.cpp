@@ -54,6 +54,13 @@ TEST(Command, ACrashOrATimeOutIsNoKill) {
   EXPECT_THAT(mutant_at(reply, 2, "!=").at("reason"), HasSubstr("time limit"));
 }
 
+TEST(Command, ABuildThatFailsForNoStatedReasonIsUnknown) {
+  const Reply reply = judge_by(MovePackage(compared),
+                               {"--run", "true {}", "--build", "grep -q 'a>b' {}/sources/m.move"});
+  EXPECT_EQ(reply.json.at("invalid"), 1);
+  EXPECT_EQ(reply.json.at("unknown"), 4);
+}
+
 TEST(Command, NeedsAPassingBaseline) {
   const MovePackage work(compared);
   for (const auto& [command, message] :

@@ -98,6 +98,15 @@ TEST(SavedReport, HasMoveMutationTestsFieldsAndViews) {
               ::testing::EndsWith("\n9 mutants\n"));
 }
 
+TEST(SavedReport, NeverReplacesASourceNorMisplacesItsCounts) {
+  const MovePackage work(vault);
+  EXPECT_EQ(work.mutate({"--html", "sources/m.move"}).status, 2);
+  EXPECT_EQ(work.mutate({"--out-mutant-dir", "sources/out"}).status, 2);
+  ASSERT_EQ(work.mutate({"--output", "report.txt"}).status, 0);
+  work.write("sources/m.move", "\n\n\n\n\n" + std::string(vault));
+  EXPECT_THAT(work.run({"report", "coverage"}).err, HasSubstr("has changed since"));
+}
+
 TEST(SavedReport, AFaultyOneIsNamed) {
   const Workspace work;
   for (const std::string& text :

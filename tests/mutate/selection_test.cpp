@@ -67,6 +67,7 @@ TEST(Selection, SinceTakesTheLinesThatTheBranchChanged) {
   const Reply reply =
       work.mutate({"--since", "main", "--operators", "binary_operator_replacement"});
   EXPECT_THAT(values_of(reply, "original"), ElementsAre("-", "<<"));
+  EXPECT_EQ(work.mutate({"--since", "main", "--downsampling-ratio-percentage", "100"}).status, 2);
   EXPECT_THAT(work.mutate({"--since=--output=x"}).err,
               HasSubstr("cannot compare with `--output=x`"));
 }
@@ -90,6 +91,22 @@ TEST(Gate, ACommentAcceptsOneSurvivor) {
       MovePackage(replaced(vault, "= balance;", "= balance; " + replaced(comment, ">=", "<")))
           .mutate(flags);
   EXPECT_EQ(stale.finding("stale-acceptance").at("line"), 12);
+}
+
+TEST(Gate, ACommentNamesWhichOfTwo) {
+  const std::string source = R"(module 0x42::m {
+    // assay-accept binary_operator_replacement `>=` #2
+    fun f(a: u8, b: u8): bool { a > 1 && b > 1 }
+    #[test] fun t() { assert!(!f(2, 1)); }
+})";
+  const Reply reply = MovePackage(source).mutate();
+  EXPECT_EQ(mutant_at(reply, 3, ">=").at("accepted"), false);
+  EXPECT_EQ(reply.finding("stale-acceptance").at("line"), 2);
+  EXPECT_THAT(MovePackage(replaced(source, "ment", "mnt"))
+                  .mutate()
+                  .finding("bad-acceptance")
+                  .at("next_step"),
+              HasSubstr("binary_operator_replacement"));
 }
 
 TEST(Gate, SurvivorsAreWarnings) {

@@ -147,12 +147,13 @@ TEST(Verdicts, WhatDoesNotCompileIsInvalid) {
 TEST(Verdicts, ACallersNeedlessAcquiresIsInvalid) {
   const Reply reply = MovePackage(R"(module 0x42::m {
     struct R has key, drop {}
-    inline fun take() { move_from<R>(@0x1); }
+    inline fun take() { if (exists<R>(@0x2) || move_from<R>(@0x1) == R {}) (); }
     fun outer() acquires R { take() }
     #[test, expected_failure] fun t() acquires R { outer() }
 })")
-                          .mutate({"--operators", "delete_call"});
-  EXPECT_THAT(mutants_in(reply, 3), ElementsAre("move_from<R>(@0x1) => {}: invalid"));
+                          .mutate({"--mutate-functions", "take"});
+  EXPECT_THAT(mutant_at(reply, 3, "true").at("reason"), HasSubstr("`outer` does not acquire"));
+  EXPECT_THAT(mutants_in(reply, 3), Contains(::testing::EndsWith("== R {}) (); } }: killed")));
 }
 
 TEST(Verdicts, AKillByTheStepLimitSaysSo) {
@@ -168,6 +169,24 @@ TEST(Verdicts, AKillByTheStepLimitSaysSo) {
   EXPECT_EQ(mutant_at(MovePackage(replaced(source, "(abort_code = 1)", "")).mutate(), 2, "*")
                 .at("status"),
             "survived");
+}
+
+TEST(Verdicts, ALongLoopIsNotAnEndlessOne) {
+  const Reply reply = MovePackage(R"(module 0x42::m {
+    fun idle() { let i: u16 = 0; while (i < 10) { for (j in 0..20) {}; i = i + 1 } }
+    #[test] fun t() { idle() }
+})")
+                          .mutate({"--operators", "literal_replacement", "--max-steps", "8000000"});
+  EXPECT_THAT(mutants_in(reply), Contains("10 => 65535: survived"));
+}
+
+TEST(Verdicts, ALiteralWithNoDefaultTypeIsInvalid) {
+  const Reply reply = MovePackage(R"(module 0x42::m {
+    fun bit(a: u8): u128 { ((1u128 << a) as u128) }
+    #[test] fun t() { assert!(bit(1) == 2) }
+})")
+                          .mutate();
+  EXPECT_EQ(mutant_at(reply, 2, "340282366920938463463374607431768211455").at("status"), "invalid");
 }
 
 TEST(Verdicts, WhatOnlyATestThatCannotRunCouldJudgeIsUnknown) {

@@ -243,7 +243,7 @@ TestVerdict judge(const UnitTest& test, const Outcome& outcome) {
 }
 
 std::string explain(const UnitTest& test, const Outcome& outcome) {
-  const std::string happened = outcome.failure ? in_words(*outcome.failure) : "it did not fail";
+  std::string happened = outcome.failure ? in_words(*outcome.failure) : "it did not fail";
   if (!test.expected || judge(test, outcome) == TestVerdict::NotRun) {
     return happened;
   }

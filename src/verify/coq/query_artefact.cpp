@@ -79,8 +79,9 @@ class Inquiry {
   void add_library(std::string_view name) {
     std::vector<Root> roots = shop_.coq.roots();
     std::ranges::move(shop_.tree.roots(member().unit), std::back_inserter(roots));
-    for (auto root = roots.rbegin(); root != roots.rend(); ++root) {
-      if (const auto file = library_under(*root, name); file && fs::exists(*file)) {
+    std::ranges::reverse(roots);
+    for (const Root& root : roots) {
+      if (const auto file = library_under(root, name); file && fs::exists(*file)) {
         member().libraries.push_back(graph_.libraries.size());
         graph_.libraries.push_back({std::string(name), *file});
         return;

@@ -136,7 +136,8 @@ class Reader {
  private:
   Place place(const Token& token) const { return place_of(source_, token.text); }
 
-  void add_flaw(Assumption::Kind kind, std::string name, Place where, std::string_view detail) {
+  void add_flaw(Assumption::Kind kind, const std::string& name, Place where,
+                std::string_view detail) {
     declaration_.flaws.push_back({.name = name,
                                   .kind = kind,
                                   .chain = {{.name = name, .place = std::move(where)}},

@@ -71,10 +71,11 @@ class Graph {
     const std::vector<bool> flawed = resting_on(&Fact::flawed);
     const std::vector<bool> unproved = resting_on(&Fact::unproved);
     std::vector<Standing> standings;
-    for (const std::optional<Posed>& posed : posed_) {
-      if (!posed) {
+    for (const std::optional<Posed>& found : posed_) {
+      if (!found) {
         throw Error("Why3 reported a goal in a module that assay did not find");
       }
+      const Posed* posed = &*found;
       Standing standing{.place = facts_[posed->fact].place,
                         .declaration = posed->declaration,
                         .weakened = posed->weakened};

@@ -130,6 +130,7 @@ class FileProof {
   void prove_whole() {
     const Seconds time = std::max(least_goal_time, goal_time_ / 3);
     std::vector<Job> jobs;
+    jobs.reserve(work_.size());
     for (const Work& work : work_) {
       jobs.push_back(job(work.task, time, {.wants_model = true}));
     }

@@ -26,9 +26,9 @@ struct Command {
 std::vector<Command> commands_of(std::string_view task) {
   const smt::Reading reading = smt::read_sexprs(task);
   std::vector<Command> commands;
-  const char* previous_end = task.data();
+  const char* previous_end = task.begin();
   for (const smt::Sexpr text : reading.expressions) {
-    const std::string_view comments(previous_end, text.text.data());
+    const std::string_view comments(previous_end, text.text.begin());
     previous_end = text.text.end();
     const std::string_view head = text.head();
     if (head == "assert" || head.starts_with("declare-") || head.starts_with("define-")) {

@@ -17,7 +17,7 @@ namespace {
 
 std::optional<fs::path> file_in(const fs::path& folder, const std::string& name) {
   for (const char* extension : {".mlw", ".why"}) {
-    const fs::path file = folder / (name + extension);
+    fs::path file = folder / (name + extension);
     if (std::error_code ignored; fs::is_regular_file(file, ignored)) {
       return file;
     }

@@ -192,7 +192,9 @@ bool Inference::take_fallbacks() {
     if (is_integer(variable.demand)) {
       const int width = static_cast<int>(fallback == nullptr ? Width::U64 : fallback->width);
       const int sign = variable.demand == Demand::Signed ? static_cast<int>(Width::I8) : 0;
-      fallback = types::integer(static_cast<Width>(width + sign));
+      // A literal past u64 that both wider types can hold has no default.
+      const bool is_ambiguous = sign == 0 && width == static_cast<int>(Width::U128);
+      fallback = is_ambiguous ? nullptr : types::integer(static_cast<Width>(width + sign));
     }
     if (variable.binding == nullptr && fallback != nullptr) {
       variable.binding = fallback;

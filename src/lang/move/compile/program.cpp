@@ -84,6 +84,7 @@ Compiled Program::finish(std::unique_ptr<Flow> flow, Diagnostics diagnostics) co
 
 std::unique_ptr<Code> Program::compile(Flow& flow, Diagnostics& diagnostics) const {
   std::vector<std::unique_ptr<Code>> lambdas;
+  lambdas.reserve(flow.lambdas.size());
   for (const auto& lambda : flow.lambdas) {
     lambdas.push_back(compile(*lambda, diagnostics));
   }

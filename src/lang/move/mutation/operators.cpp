@@ -164,6 +164,12 @@ class Mutator {
         return;
       case Kind::Abort:
         return remove(Mutation::DeleteStatement, expr);
+      case Kind::Let:
+        if (expr.pattern->kind == Pattern::Kind::Wildcard && !expr.operands.empty() &&
+            expr[0].kind == Kind::Call) {
+          remove(Mutation::DeleteCall, expr);
+        }
+        return;
       case Kind::Call:
       case Kind::Invoke:
         return remove_call(expr, is_statement);
@@ -256,7 +262,12 @@ class Mutator {
     for (const std::string& value : {*plain, *plain == "false" ? std::string("true") : *plain}) {
       if (body.operands.size() > 1 || first.text() != (is_unit ? "}" : value)) {
         Edit& edit = replace(Mutation::ReplaceBody, body, is_unit ? "{}" : "{ " + value + " }");
-        keep_acquires(edit, first, fmt::format("if (true) return {}; {}", value, first));
+        if (function_.is_inline) {
+          keep_acquires(edit, body.span,
+                        fmt::format("{{ if (true) {} else {} }}", value, body.span));
+        } else {
+          keep_acquires(edit, first, fmt::format("if (true) return {}; {}", value, first));
+        }
       }
     }
   }
@@ -264,7 +275,7 @@ class Mutator {
   /// An `acquires` that is no longer needed does not compile. A deleted access check often takes
   /// the last use with it, so then the code is left in place but never run.
   void keep_acquires(Edit& edit, Span span, std::string replacement) const {
-    if (!function_.acquires.empty() &&
+    if ((function_.is_inline || !function_.acquires.empty()) &&
         contains(Patch(graph_, function_, edit.span, edit.replacement).fault(),
                  "does not acquire")) {
       edit.span = span;

@@ -1,15 +1,12 @@
 #include "lang/move/package/git.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <system_error>
 
 #include "base/digest.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "process/sandbox.h"
-#include "process/tool.h"
+#include "process/git.h"
 #include "store/store.h"
 
 namespace assay::move {
@@ -56,30 +53,20 @@ void PartialClone::refresh() const {
 /// git needs the network and the user's credentials, so it is not confined. Instead, nothing from
 /// a manifest can be taken for an option, or name a transport that runs a command.
 bool PartialClone::git(std::vector<std::string> arguments, bool must_succeed) const {
-  const auto tool = process::find_tool("git");
-  if (!tool) {
-    throw Error("git is not installed. To install it: apt-get install git");
+  arguments.insert(arguments.begin(), {"-C", folder_, "-c", "core.symlinks=false"});
+  try {
+    process::run_git(arguments, {{"GIT_TERMINAL_PROMPT", "0"},
+                                 {"GIT_ALLOW_PROTOCOL", "https:http:ssh:git:file"},
+                                 {"GIT_DIR", folder_ / ".git"},
+                                 {"GIT_WORK_TREE", folder_},
+                                 {"GIT_INDEX_FILE", folder_ / ".git/index"}});
+  } catch (const Error&) {
+    if (must_succeed) {
+      throw;
+    }
+    return false;
   }
-  process::Command command{
-      .program = tool->program,
-      .arguments = {"-c", "core.symlinks=false", "-c", "core.hooksPath=/dev/null"},
-      .environment = {{"GIT_TERMINAL_PROMPT", "0"},
-                      {"GIT_ALLOW_PROTOCOL", "https:http:ssh:git:file"},
-                      {"GIT_DIR", folder_ / ".git"},
-                      {"GIT_WORK_TREE", folder_},
-                      {"GIT_INDEX_FILE", folder_ / ".git/index"}},
-      .folder = folder_,
-      .limits = {.time = process::Seconds(1800)}};
-  std::ranges::move(arguments, std::back_inserter(command.arguments));
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view pair = *entry;
-    command.environment.emplace(pair.substr(0, pair.find('=')), pair.substr(pair.find('=') + 1));
-  }
-  const process::Outcome outcome = process::Sandbox(process::SandboxKind::None).run(command);
-  if (must_succeed && !outcome.succeeded()) {
-    throw Error("git {}: {}", describe(outcome, command.limits), shorten(trim(outcome.err), 500));
-  }
-  return outcome.succeeded();
+  return true;
 }
 
 void PartialClone::start() const {

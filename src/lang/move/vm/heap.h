@@ -27,7 +27,8 @@ class Meter {
  public:
   void start(const Limits& limits);
   void spend(std::uint64_t steps) {
-    if ((steps_ += steps) > next_look_) [[unlikely]] {
+    steps_ += steps;
+    if (steps_ > next_look_) [[unlikely]] {
       look();
     }
   }
