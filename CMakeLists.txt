@@ -22,7 +22,8 @@ assay_layer(smt PUBLIC assay_process PRIVATE re2)
 assay_layer(lang/move
   PUBLIC assay_base assay_report assay_settings
   PRIVATE assay_process assay_store tomlplusplus::tomlplusplus cryptopp secp256k1 sodium)
-assay_layer(test PUBLIC assay_move)
+assay_layer(lang/p PUBLIC assay_base assay_report)
+assay_layer(test PUBLIC assay_move assay_p PRIVATE assay_store re2)
 assay_layer(mutate PUBLIC assay_move assay_store)
 assay_embed_text(assay_mutate viewer.inc
   ${npm_modules}/mutation-testing-elements/dist/mutation-test-elements.js)

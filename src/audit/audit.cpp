@@ -12,14 +12,8 @@ namespace {
 using report::Finding;
 using report::Level;
 
-/// Evidence that no job takes is still named, so that its absence from the report is not a pass.
-std::string_view unchecked_evidence(const fs::path& file) {
-  return file.extension() == ".pproj" ? "a P project, which assay does not check" : "";
-}
-
 bool is_wanted(const fs::path& file) {
-  return !unchecked_evidence(file).empty() ||
-         std::ranges::any_of(jobs(), [&](const Job& job) { return job.wants(file); });
+  return std::ranges::any_of(jobs(), [&](const Job& job) { return job.wants(file); });
 }
 
 class AuditReport : public report::Report {
@@ -29,11 +23,6 @@ class AuditReport : public report::Report {
                         ? survey_folder(path, is_wanted, options.settings.excluded)
                         : Survey{.files = {path}};
     passed_over_ = std::move(survey.passed_over);
-    for (const fs::path& file : survey.files) {
-      if (const std::string_view reason = unchecked_evidence(file); !reason.empty()) {
-        passed_over_.push_back({file, std::string(reason)});
-      }
-    }
     for (const Job& job : jobs()) {
       run(job, survey.files, options, path);
     }

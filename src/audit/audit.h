@@ -14,6 +14,7 @@ struct Options {
   bool use_cache = true;
   move::Options move;
   std::optional<double> min_score;
+  test::ModelOptions models;
 };
 
 /// `path` is an absolute folder or file. Throws if it holds nothing to check.

@@ -37,12 +37,18 @@ std::vector<fs::path> packages_among(std::span<const fs::path> files) {
 
 std::unique_ptr<report::Report> run_test(std::span<const fs::path> files, const Options& options,
                                          std::vector<PassedOver>& passed_over) {
-  const std::vector<fs::path> packages = packages_among(files);
-  if (packages.empty()) {
+  std::vector<fs::path> targets;
+  std::ranges::copy_if(files, std::back_inserter(targets), test::is_project_file);
+  if (targets.empty()) {
     return nullptr;
   }
-  test::Result result = test::run_tests(
-      packages, {.settings = options.settings, .move = options.move, .keep_going = true});
+  test::Result result = test::run_tests(targets, {.settings = options.settings,
+                                                  .move = options.move,
+                                                  .models = options.models,
+                                                  .keep_going = true});
+  // They were passed over as proofs.
+  std::erase_if(passed_over,
+                [&](const PassedOver& one) { return result.model_sources.contains(one.path); });
   std::ranges::move(std::exchange(result.passed_over, {}), std::back_inserter(passed_over));
   return make_report(std::move(result));
 }
@@ -70,7 +76,7 @@ std::unique_ptr<report::Report> run_mutate(std::span<const fs::path> files, cons
 std::span<const Job> jobs() {
   static constexpr std::array table{
       Job{"verify", verify::may_be_proof, run_verify},
-      Job{"test", move::is_manifest, run_test},
+      Job{"test", test::is_project_file, run_test},
       Job{"mutate", move::is_manifest, run_mutate},
   };
   return table;

@@ -18,6 +18,7 @@
 #include "mutate/report.h"
 #include "mutate/saved.h"
 #include "process/scratch.h"
+#include "test/html.h"
 #include "test/report.h"
 #include "verify/report.h"
 
@@ -128,7 +129,7 @@ int run_audit(const Arguments& arguments) {
   const fs::path path = existing_path(arguments.paths.empty() ? "." : arguments.paths.front());
   const fs::path root = root_of({&path, 1});
   audit::Options options{settings::resolve(arguments.flags, root), !arguments.no_cache,
-                         arguments.move, arguments.mutation.min_score};
+                         arguments.move, arguments.mutation.min_score, arguments.models};
   options.move.load.fetching = arguments.fetch ? Fetching::Always : Fetching::Never;
   return deliver(*audit::audit(path, options), arguments, options.settings, {root, {}});
 }
@@ -170,12 +171,28 @@ int run_verify(const Arguments& arguments) {
 int run_test(const Arguments& arguments) {
   const fs::path path = package_path(arguments.positional, arguments);
   require_place_for(arguments.lcov);
+  require_place_for(arguments.html);
   const fs::path root = root_of({&path, 1});
-  test::Options options{settings::resolve(arguments.flags, root), arguments.move,
-                        arguments.coverage || !arguments.lcov.empty()};
+  test::Options options{settings::resolve(arguments.flags, root), arguments.move, arguments.models,
+                        arguments.coverage || !arguments.lcov.empty(), arguments.list_tests};
+  std::ranges::transform(arguments.foreign, std::back_inserter(options.models.foreign),
+                         existing_path);
+  if (!arguments.replay.empty()) {
+    options.models.replay = p::read_schedule(existing_path(arguments.replay));
+  }
   options.move.load.fetching = arguments.fetch ? Fetching::Always : Fetching::IfAbsent;
   test::Result result =
-      test::run_tests(move::find_packages(path, options.settings.excluded), options);
+      test::run_tests(test::find_targets(path, options.settings.excluded), options);
+  if (arguments.list_tests && !arguments.json) {
+    for (const test::TestResult& test : result.tests) {
+      std::cout << test.name << '\n';
+    }
+    flush_output();
+    return status_passed;
+  }
+  if (!arguments.html.empty()) {
+    replace_file(arguments.html, test::as_html(result, {root, {}}));
+  }
   if (!arguments.lcov.empty()) {
     replace_file(arguments.lcov, test::as_lcov(result.coverage));
   }

@@ -24,6 +24,10 @@ struct Arguments {
   bool expect_sat = false;
   move::Options move;
   bool fetch = false;
+  test::ModelOptions models;
+  std::vector<std::string> foreign;
+  std::string replay;
+  bool list_tests = false;
   bool coverage = false;
   std::string lcov;
   mutate::Options mutation;

@@ -86,6 +86,102 @@ CLI::Option* add_pairs(CLI::App& app, const std::string& flag, const std::string
       ->allow_extra_args(false);
 }
 
+/// As in `p check`, one number N means N for unfair schedules and 10 N for fair ones.
+void add_max_steps(CLI::App& app, Arguments& arguments) {
+  const auto take = [&](const std::string& text) {
+    constexpr long long most = INT64_MAX / 10;
+    std::vector<std::uint64_t> numbers;
+    for (const std::string_view word : split(text, ",")) {
+      const long long number = parse_integer(word).value_or(0);
+      numbers.push_back(number < 1 || number > most ? 0 : number);
+    }
+    if (numbers.empty() || numbers.size() > 2 || std::ranges::count(numbers, 0) > 0) {
+      throw CLI::ValidationError(
+          "--max-steps", fmt::format("expected a number from 1 to {}, not `{}`", most, text));
+    }
+    arguments.move.max_steps = arguments.models.search.bounds.unfair_steps = numbers[0];
+    arguments.models.search.bounds.fair_steps = numbers.size() == 2 ? numbers[1] : numbers[0] * 10;
+  };
+  app.add_option_function<std::string>("--max-steps", take,
+                                       "Steps for a Move test (default: 200000000), or for an "
+                                       "unfair and a fair P schedule (10000,100000)")
+      ->type_name("N[,N]");
+}
+
+void add_search_flags(CLI::App& app, Arguments& arguments) {
+  p::Search& search = arguments.models.search;
+  add_number<std::uint64_t>(
+      app, "-s,-i,--schedules,--iterations", "N", search.schedules, 0, INT64_MAX / 2,
+      "P schedules for each test; 0 until --timeout (default: 100000, or 20000000 steps)");
+  app.add_option_function<std::string>(
+         "--strategy", [&](const std::string& text) { search.strategy = p::parse_strategy(text); },
+         "mix (default), random, probabilistic[:N], pct[:N], fairpct[:N], pos or exhaustive")
+      ->type_name("NAME");
+}
+
+void add_model_flags(CLI::App& app, Arguments& arguments) {
+  test::ModelOptions& options = arguments.models;
+  add_search_flags(app, arguments);
+  for (const std::string name : {"random", "pos", "probabilistic", "pct", "fairpct", "feedback",
+                                 "feedbackpos", "feedbackpct", "rl"}) {
+    // The nearest that assay has stands in for a strategy that learns.
+    const std::string own = name == "feedback" || name == "rl"
+                                ? "mix"
+                                : name.substr(name.starts_with("feedback") ? 8 : 0);
+    const bool has_depth = own == "probabilistic" || own.ends_with("pct");
+    const auto take = [&options, own](const std::string& depth) {
+      options.search.strategy = p::parse_strategy(depth.empty() ? own : own + ':' + depth);
+    };
+    (has_depth ? app.add_option_function<std::string>("--sch-" + name, take)
+               : app.add_flag_callback("--sch-" + name, [take] { take(""); }))
+        ->group("");
+  }
+  app.add_option("--testcase", options.prefix,
+                 "Run only the P tests whose name starts with this; also -tc")
+      ->type_name("NAME");
+  app.add_flag("--list-tests", arguments.list_tests, "Print the tests' names, and run none");
+  app.add_flag("--fail-on-maxsteps", options.search.bounds.fails_at_bound,
+               "A P schedule that reaches the step bound fails");
+  add_number<std::uint64_t>(
+      app, "--liveness-temperature-threshold", "N", options.search.bounds.temperature, 0, INT64_MAX,
+      "Steps for which a monitor may be hot; 0 for any (default: half the fair bound)");
+  app.add_option("-r,--replay", arguments.replay,
+                 "Run this one schedule, from assay or from p check")
+      ->type_name("FILE");
+  app.add_option_function<std::string>(
+         "-o,--outdir",
+         [&](const std::string& folder) { options.schedule_folder = fs::absolute(folder); },
+         "Save counterexamples here (default: beside the cache)")
+      ->type_name("FOLDER");
+  app.add_option("--foreign", arguments.foreign,
+                 "A P file that defines the project's foreign types and functions")
+      ->allow_extra_args(false)
+      ->type_name("FILE");
+  app.add_option_function<std::string>(
+         "--engine", [&](const std::string& name) { options.uses_real_checker = name == "p"; },
+         "With `p`, the real checker runs P projects, unconfined")
+      ->check(CLI::IsMember({"assay", "p"}));
+}
+
+/// `p check` has long flags with one dash, and gives `--max-steps` two words. CLI11 takes the
+/// words last first.
+std::vector<std::string> words_for_parser(std::span<char*> given) {
+  const std::map<std::string_view, std::string_view> spellings{{"-tc", "--testcase"},
+                                                               {"-ms", "--max-steps"},
+                                                               {"-sp", "--sch-probabilistic"},
+                                                               {"-t", "--timeout"}};
+  std::vector<std::string> words;
+  for (const std::string_view word : given) {
+    if (words.size() > 1 && words[words.size() - 2] == "--max-steps" && parse_integer(word)) {
+      words.back() += fmt::format(",{}", word);
+    } else {
+      words.emplace_back(spellings.contains(word) ? spellings.at(word) : word);
+    }
+  }
+  std::ranges::reverse(words);
+  return words;
+}
+
 void add_move_flags(CLI::App& app, Arguments& arguments) {
   move::Options& options = arguments.move;
   add_pairs(app, "--dep", "Use this folder for the Move dependency of this name",
@@ -103,10 +199,9 @@ void add_move_flags(CLI::App& app, Arguments& arguments) {
       ->delimiter(',')
       ->type_name("a=0x1,b=0x2");
   app.add_flag("--fetch", arguments.fetch, "Download git dependencies afresh");
-  app.add_option("-f,--filter", options.filter, "Run only the tests whose module::name holds this")
+  app.add_option("-f,--filter", options.filter, "Run only the tests whose name holds this")
       ->type_name("TEXT");
-  add_number<std::uint64_t>(app, "--max-steps", "N", options.max_steps, 1, INT64_MAX,
-                            "Step limit for each test (default: 200000000)");
+  add_max_steps(app, arguments);
   static const std::map<std::string, move::Version> versions{
       {"1", move::Version::V1},     {"2", move::Version::Latest}, {"2.0", move::Version::V2_0},
       {"2.1", move::Version::V2_1}, {"2.2", move::Version::V2_2}, {"2.3", move::Version::V2_3}};
@@ -285,6 +380,7 @@ int parse_and_run(int count, char** words) {
   add_proof_flags(*audit, arguments);
   add_move_flags(*audit, arguments);
   add_min_score(*audit, arguments);
+  add_search_flags(*audit, arguments);
 
   CLI::App* verify =
       app.add_subcommand("verify", "Is this proof really proved, and on what does it rest?");
@@ -301,12 +397,17 @@ int parse_and_run(int count, char** words) {
   add_job_flags(*verify, arguments);
   add_proof_flags(*verify, arguments);
 
-  CLI::App* test = app.add_subcommand("test", "Do this Move package's tests pass?");
-  test->add_option("PATH", arguments.positional, "A package, or a folder of them (default: .)")
+  CLI::App* test =
+      app.add_subcommand("test", "Do this Move package's tests, or this P project's, pass?");
+  test->add_option("PATH", arguments.positional,
+                   "A package, a project, .p files, or a folder of them (default: .)")
       ->expected(0, 1);
   test->add_flag("--coverage", arguments.coverage, "Show which lines the tests run");
   test->add_option("--lcov", arguments.lcov, "Write line coverage to this file")->type_name("FILE");
+  test->add_option("--html", arguments.html, "Write one offline page, with sequence diagrams")
+      ->type_name("FILE");
   add_package_flags(*test, arguments);
+  add_model_flags(*test, arguments);
 
   CLI::App* mutate =
       app.add_subcommand("mutate", "Would this Move package's tests notice a fault?");
@@ -320,7 +421,7 @@ int parse_and_run(int count, char** words) {
   add_output_flags(*doctor, arguments);
 
   try {
-    app.parse(count, words);
+    app.parse(words_for_parser(std::span(words, count).subspan(1)));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? status_passed : status_could_not_run;
   }

@@ -12,7 +12,7 @@ namespace assay::report {
 namespace {
 
 constexpr std::size_t widest_excerpt = 160;
-constexpr std::size_t most_evidence_lines = 24;
+constexpr std::size_t most_evidence_lines = 60;
 
 Tone tone_of(Level level) {
   constexpr std::array tones{Tone::Strong, Tone::Doubtful, Tone::Bad};

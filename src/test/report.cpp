@@ -18,9 +18,20 @@ using report::Tone;
 /// Past this many tests, a terminal lists only those that did not pass, or that printed.
 constexpr std::size_t most_tests_listed = 60;
 
-std::string_view name_of(TestVerdict verdict) {
-  constexpr std::array<std::string_view, 3> names{"pass", "fail", "not-run"};
-  return names.at(static_cast<std::size_t>(verdict));
+constexpr std::size_t most_notes_listed = 20;
+
+void write_explored(const Explored& explored, report::JsonWriter& json) {
+  json.field("strategy", explored.strategy);
+  json.field("schedules", explored.schedules);
+  json.field("cut_off", explored.cut_off);
+  json.field("seconds", std::optional(explored.seconds));
+  json.field("states", explored.states);
+  json.field("complete", explored.is_complete);
+  json.field("schedule_file", explored.schedule_file.native());
+  json.objects_field("trace", explored.trace.entries, [&](const p::Trace::Entry& entry) {
+    json.field("text", describe(entry));
+    json.place_fields(entry.place);
+  });
 }
 
 Tone tone_of(TestVerdict verdict) {
@@ -49,16 +60,10 @@ std::string missed_runs(const FileCoverage& file) {
 
 class TestReport : public report::Report {
  public:
-  explicit TestReport(Result result) : result_(std::move(result)), findings_(result_.obstacles) {
-    for (const TestResult& test : result_.tests) {
-      if (test.finding) {
-        findings_.push_back(*test.finding);
-      }
-    }
-  }
+  explicit TestReport(Result result) : result_(std::move(result)) {}
 
   std::string_view job() const override { return "test"; }
-  std::span<const report::Finding> findings() const override { return findings_; }
+  std::span<const report::Finding> findings() const override { return result_.findings; }
 
   void write_fields(report::JsonWriter& json) const override {
     json.objects_field("tests", result_.tests, [&](const TestResult& test) {
@@ -69,6 +74,9 @@ class TestReport : public report::Report {
       json.place_fields(test.place);
       json.field("steps", test.steps);
       json.field("output", test.output);
+      if (test.explored) {
+        write_explored(*test.explored, json);
+      }
     });
     json.objects_field("coverage", result_.coverage, [&](const FileCoverage& file) {
       json.path_field("file", file.file);
@@ -89,13 +97,16 @@ class TestReport : public report::Report {
       if (result_.tests.size() <= most_tests_listed || test.verdict != TestVerdict::Pass ||
           !test.output.empty()) {
         terminal.write(fmt::format("  {:<9}", name_of(test.verdict)), tone_of(test.verdict))
-            .line(test.name);
+            .write(test.name)
+            .line(test.explored && test.verdict == TestVerdict::Pass ? "  " + test.reason : "",
+                  Tone::Faint);
       }
       for (const std::string_view line : split_lines(test.output)) {
         terminal.write("           ").line(line);
       }
     }
     terminal.line();
+    print_unreached(terminal);
     print_coverage(terminal);
     const auto count = [&](TestVerdict verdict) {
       return std::ranges::count(result_.tests, verdict, &TestResult::verdict);
@@ -103,11 +114,27 @@ class TestReport : public report::Report {
     terminal.write("test: ", Tone::Strong)
         .write(fmt::format("{} passed, {} failed, {} not run", count(TestVerdict::Pass),
                            count(TestVerdict::Fail), count(TestVerdict::NotRun)),
-               findings_.empty() ? Tone::Good : Tone::Bad)
+               fails(findings(), report::FailOn::Error) ? Tone::Bad : Tone::Good)
         .line(fmt::format("  ({:.2f} s)", result_.seconds), Tone::Faint);
   }
 
  private:
+  void print_unreached(report::Terminal& terminal) const {
+    std::size_t count = 0;
+    for (const report::Finding& finding : result_.findings) {
+      if (finding.is_in_summary && ++count <= most_notes_listed) {
+        terminal.write("  " + finding.message)
+            .line("  " + terminal.show(finding.place), Tone::Faint);
+      }
+    }
+    if (count > most_notes_listed) {
+      terminal.line(fmt::format("  and {} more; --json has all", count - most_notes_listed));
+    }
+    if (count > 0) {
+      terminal.line();
+    }
+  }
+
   void print_coverage(report::Terminal& terminal) const {
     const auto print_share = [&](std::size_t covered, std::size_t lines) -> report::Terminal& {
       const std::size_t thousandths = covered * 1000 / lines;
@@ -131,10 +158,14 @@ class TestReport : public report::Report {
   }
 
   Result result_;
-  std::vector<report::Finding> findings_;
 };
 
 }  // namespace
+
+std::string_view name_of(Verdict verdict) {
+  constexpr std::array<std::string_view, 3> names{"pass", "fail", "not-run"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
 
 std::unique_ptr<report::Report> make_report(Result result) {
   return std::make_unique<TestReport>(std::move(result));

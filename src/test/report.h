@@ -8,6 +8,8 @@
 
 namespace assay::test {
 
+std::string_view name_of(Verdict verdict);
+
 std::unique_ptr<report::Report> make_report(Result result);
 /// As LCOV's tracefile, with absolute paths.
 std::string as_lcov(std::span<const move::FileCoverage> coverage);

@@ -2,72 +2,66 @@
 
 #include <algorithm>
 #include <chrono>
-#include <set>
 
+#include "lang/move/discovery.h"
 #include "report/refusal.h"
+#include "test/languages.h"
 
 namespace assay::test {
 namespace {
 
-void test_package(std::vector<move::Package> packages, const Options& options, Workers& workers,
-                  Result& result) {
-  const move::Suite suite(std::move(packages), options.move, options.settings, workers);
-  std::vector<TestResult> results(suite.tests().size());
-  const auto record = [&](std::size_t at, const move::Outcome& outcome, move::World& world) {
-    const move::UnitTest& test = suite.tests()[at];
-    results[at] = {.name = full_name(*test.function),
-                   .package = suite.program().root().folder,
-                   .place = test.function->name.place(),
-                   .verdict = judge(test, outcome),
-                   .output = std::move(world.output),
-                   .steps = outcome.steps};
-    if (results[at].verdict != move::TestVerdict::Pass) {
-      results[at].reason = explain(test, outcome);
-      results[at].finding = finding_of(test, outcome);
-    }
-  };
-  const move::Visits visits = suite.run(workers, options.records_coverage, record);
-  std::ranges::move(results, std::back_inserter(result.tests));
-  if (options.records_coverage) {
-    std::ranges::move(line_coverage(suite.program(), visits), std::back_inserter(result.coverage));
+report::Finding no_tests(const fs::path& target, const Options& options) {
+  if (move::is_manifest(target)) {
+    return move::no_tests(target.parent_path(), options.move);
   }
+  const std::string& prefix = options.models.prefix;
+  const std::string& part = options.move.filter;
+  return {.rule = "no-tests",
+          .message = !prefix.empty() ? fmt::format("no test's name starts with `{}`", prefix)
+                     : !part.empty() ? fmt::format("no test's name holds `{}`", part)
+                                     : "this has no `test`, and no machine named `Main`",
+          .place = {target},
+          .next_step = prefix.empty() && part.empty() ? "" : "see the names with --list-tests"};
 }
 
 }  // namespace
 
-Result run_tests(std::span<const fs::path> packages, const Options& options) {
+Result run_tests(std::span<const fs::path> targets, const Options& options) {
   const auto start = std::chrono::steady_clock::now();
   Result result;
   Workers workers(options.settings.jobs.value_or(available_cores()));
   const Workers::Slot own(workers);
-  std::set<fs::path> depended_on;
+  std::set<fs::path> used;
   std::vector<fs::path> without_tests;
-  for (const fs::path& folder : packages) {
+  std::vector<report::Finding> obstacles;
+  for (const fs::path& target : targets) {
     const std::size_t before = result.tests.size();
     try {
-      std::vector<move::Package> loaded = move::load_packages(folder, options.move.load);
-      for (const move::Package& dependency : std::span(loaded).subspan(1)) {
-        depended_on.insert(dependency.folder);
-      }
-      test_package(std::move(loaded), options, workers, result);
+      (move::is_manifest(target) ? test_move_package : test_p_project)(target, options, workers,
+                                                                       result, used);
     } catch (const report::Refusal& refusal) {
-      std::ranges::copy(refusal.findings(), std::back_inserter(result.obstacles));
+      result.tests.resize(before);
+      std::ranges::copy(refusal.findings(), std::back_inserter(obstacles));
       continue;
     }
     if (result.tests.size() == before) {
-      without_tests.push_back(folder);
+      without_tests.push_back(target);
     }
   }
-  for (const fs::path& folder : without_tests) {
-    if (depended_on.contains(folder)) {
-      result.passed_over.push_back({folder, "a dependency with no tests of its own"});
-    } else if (options.move.filter.empty() || result.tests.empty()) {
-      result.obstacles.push_back(no_tests(folder, options.move));
+  const bool is_filtered =
+      !options.move.filter.empty() || !options.models.prefix.empty() || options.models.replay;
+  for (const fs::path& target : without_tests) {
+    if (used.contains(target)) {
+      result.passed_over.push_back({move::is_manifest(target) ? target.parent_path() : target,
+                                    "a dependency with no tests of its own"});
+    } else if (!is_filtered || result.tests.empty()) {
+      obstacles.push_back(no_tests(target, options));
     }
   }
-  if (!result.obstacles.empty() && !options.keep_going) {
-    throw report::Refusal(std::move(result.obstacles));
+  if (!obstacles.empty() && !options.keep_going) {
+    throw report::Refusal(std::move(obstacles));
   }
+  result.findings.insert(result.findings.begin(), obstacles.begin(), obstacles.end());
   result.seconds = process::Seconds(std::chrono::steady_clock::now() - start).count();
   return result;
 }

@@ -1,47 +1,86 @@
-// The job: do this package's tests pass?
+// The job: do this Move package's tests, or this P project's test cases, pass?
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
 #include "base/survey.h"
 #include "lang/move/coverage.h"
 #include "lang/move/suite.h"
+#include "lang/p/search/explore.h"
 #include "report/finding.h"
 #include "settings/settings.h"
 
 namespace assay::test {
 
+using Verdict = move::TestVerdict;
+
+/// What flags say about P projects.
+struct ModelOptions {
+  /// Its seed and its limits of time and memory come from the settings.
+  p::Search search;
+  /// Of a test's name.
+  std::string prefix;
+  std::vector<fs::path> foreign;
+  std::optional<p::Schedule> replay;
+  /// Where counterexamples are saved; by default, beside the cache.
+  fs::path schedule_folder;
+  bool uses_real_checker = false;
+};
+
 struct Options {
   settings::Settings settings;
+  /// Its filter is for P too.
   move::Options move;
+  ModelOptions models;
   bool records_coverage = false;
+  /// Tests are found, and not run.
+  bool only_lists = false;
   /// A package that cannot be tested is a finding, and the others go on.
   bool keep_going = false;
+};
+
+/// How a P test was explored.
+struct Explored {
+  std::string strategy;
+  std::uint64_t schedules = 0;
+  std::uint64_t cut_off = 0;
+  double seconds = 0;
+  std::size_t states = 0;
+  bool is_complete = false;
+  fs::path schedule_file;
+  p::Trace trace;
 };
 
 struct TestResult {
   std::string name;
   fs::path package;
   Place place;
-  move::TestVerdict verdict = move::TestVerdict::NotRun;
+  Verdict verdict = Verdict::NotRun;
   std::string reason;
-  /// If it did not pass.
-  std::optional<report::Finding> finding;
   std::string output;
   std::uint64_t steps = 0;
+  std::optional<Explored> explored;
 };
 
 struct Result {
   std::vector<TestResult> tests;
   std::vector<move::FileCoverage> coverage;
-  /// Why packages could not be tested.
-  std::vector<report::Finding> obstacles;
+  std::vector<report::Finding> findings;
   std::vector<PassedOver> passed_over;
+  /// The P files that were read.
+  std::set<fs::path> model_sources;
   double seconds = 0;
 };
 
-/// Throws if no test is found or, without `keep_going`, a package does not compile.
-Result run_tests(std::span<const fs::path> packages, const Options& options);
+/// A Move.toml or a .pproj.
+bool is_project_file(const fs::path& file);
+
+/// What `assay test PATH` means: Move.toml and .pproj files, or else loose P sources.
+std::vector<fs::path> find_targets(const fs::path& path, const IgnoreRules& excluded);
+
+/// Throws if no test is found or, without `keep_going`, a target does not compile.
+Result run_tests(std::span<const fs::path> targets, const Options& options);
 
 }  // namespace assay::test

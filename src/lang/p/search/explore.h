@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+
+#include "base/parallel.h"
+#include "lang/p/search/schedule.h"
+#include "lang/p/search/strategy.h"
+
+namespace assay::p {
+
+struct Search {
+  /// With no number of schedules given, sampling ends at whichever of these comes first.
+  static constexpr std::uint64_t default_schedules = 100'000;
+  static constexpr std::uint64_t default_steps = 20'000'000;
+  /// An exhaustive search remembers no more states than this.
+  static constexpr std::size_t most_states = 10'000'000;
+
+  Strategy strategy;
+  Bounds bounds;
+  /// 0 for as many as there is time for.
+  std::optional<std::uint64_t> schedules;
+  std::uint64_t seed = 0;
+  std::size_t memory = std::size_t{256} << 20;
+  std::chrono::duration<double> time{300};
+};
+
+struct Exploration {
+  std::uint64_t schedules = 0;
+  std::uint64_t steps = 0;
+  /// How many reached the step bound.
+  std::uint64_t cut_off = 0;
+  bool is_out_of_time = false;
+  // Of an exhaustive search.
+  std::size_t states = 0;
+  bool is_complete = false;
+  /// By site.
+  std::vector<bool> reached;
+  double seconds = 0;
+
+  /// The bug, foreign call or misfit that ended the search, and what led to it.
+  std::optional<Ending> stop;
+  Schedule schedule;
+  Trace trace;
+  /// Before shortening.
+  std::uint64_t found_steps = 0;
+};
+
+/// Is told what share of the budget has newly been spent.
+using OnProgress = std::function<void(double)>;
+
+/// Stops at the first schedule, by number, that has a bug.
+Exploration explore(const Program& program, const Test& test, const Search& search,
+                    Workers& workers, const OnProgress& on_progress);
+
+Exploration explore_one(const Program& program, const Test& test, const Search& search,
+                        const Schedule& schedule);
+
+// The two ways to search. They fill in the counts, `stop` and the schedule's decisions.
+void sample(const Program& program, const Test& test, const Search& search,
+            Clock::time_point deadline, Workers& workers, const OnProgress& on_progress,
+            Exploration& result);
+void exhaust(Runner& runner, const Search& search, const OnProgress& on_progress,
+             Exploration& result);
+
+}  // namespace assay::p

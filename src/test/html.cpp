@@ -1,0 +1,121 @@
+#include "test/html.h"
+
+#include <algorithm>
+#include <boost/property_tree/detail/xml_parser_utils.hpp>
+
+#include "base/text.h"
+#include "report/terminal.h"
+#include "test/report.h"
+
+namespace assay::test {
+namespace {
+
+using Entry = p::Trace::Entry;
+
+constexpr std::size_t most_rows = 2000;
+constexpr int lane_width = 190;
+constexpr int row_height = 24;
+constexpr int margin = 330;
+
+constexpr std::string_view head = R"(<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>assay test</title>
+<style>
+:root { color-scheme: light dark; font: 15px system-ui, sans-serif }
+td { padding: 2px 1em 2px 0; vertical-align: top }
+.pass { color: #2a9d4a } .fail { color: #e03e3e } .not-run { color: #c98a00 }
+svg { display: block; font: 12px ui-monospace, monospace; fill: CanvasText; overflow: visible }
+.lanes { position: sticky; top: 0; background: Canvas; font-weight: bold; text-anchor: middle }
+.lane { stroke: GrayText; stroke-dasharray: 2 4 } .faint { fill: GrayText }
+.arrow { stroke: #3b82f6; stroke-width: 1.5; marker-end: url(#tip) } .create { stroke-dasharray: 5 3 }
+.label { paint-order: stroke; stroke: Canvas; stroke-width: 4px }
+</style>
+<svg height="0"><marker id="tip" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto"><path d="M0 0L8 4L0 8" fill="#3b82f6"/></marker></svg>
+<h1>assay test</h1>
+)";
+
+std::string escaped(std::string_view text) {
+  return boost::property_tree::xml_parser::encode_char_entities(report::printable(text));
+}
+
+class Diagram {
+ public:
+  explicit Diagram(const report::PathStyle& paths) : paths_(paths) {}
+
+  std::string draw(const p::Trace& trace) {
+    const std::size_t skipped = trace.entries.size() - std::min(trace.entries.size(), most_rows);
+    std::ranges::for_each(trace.entries | std::views::drop(skipped),
+                          [&](const Entry& entry) { add(entry); });
+    const int width = margin + lane_width * static_cast<int>(lanes_.size() + 1);
+    std::string names;
+    std::string lines;
+    for (const std::string& lane : lanes_) {
+      names += fmt::format(R"(<text x="{}" y="16">{}</text>)", x_of(lane), escaped(lane));
+      lines += fmt::format(R"(<line class="lane" x1="{0}" x2="{0}" y2="{1}"/>)", x_of(lane),
+                           y_ + row_height);
+    }
+    return fmt::format(
+        R"({0}<svg class="lanes" width="{1}" height="24">{2}</svg><svg width="{1}" height="{3}" role="img" aria-label="Sequence diagram">{4}{5}</svg>)",
+        skipped + trace.left_out == 0
+            ? ""
+            : fmt::format("<p>The first {} rows are left out.</p>", skipped + trace.left_out),
+        width, names, y_ + row_height, lines, rows_);
+  }
+
+ private:
+  int x_of(const std::string& machine) {
+    const auto lane = std::ranges::find(lanes_, machine) - lanes_.begin();
+    if (std::cmp_equal(lane, lanes_.size())) {
+      lanes_.push_back(machine);
+    }
+    return margin + lane_width * static_cast<int>(lane);
+  }
+
+  void add(const Entry& entry) {
+    y_ += row_height;
+    const std::string whole = describe(entry);
+    const bool is_arrow = entry.kind == Entry::Kind::Send || entry.kind == Entry::Kind::Create;
+    const int from = x_of(entry.actor);
+    const int to = is_arrow ? x_of(entry.other) : from;
+    const std::string_view label = entry.kind == Entry::Kind::Send
+                                       ? entry.what
+                                       : std::string_view(whole).substr(entry.actor.size() + 1);
+    rows_ += fmt::format(R"(<g><title>{}</title><text class="faint" y="{}">{}:{}</text>)",
+                         escaped(whole), y_, escaped(shorten(paths_.show(entry.place.file), 30)),
+                         entry.place.line);
+    if (is_arrow) {
+      rows_ += fmt::format(R"(<line class="arrow{0}" x1="{1}" x2="{2}" y1="{3}" y2="{3}"/>)",
+                           entry.kind == Entry::Kind::Create ? " create" : "",
+                           from == to ? from + 30 : from, to, y_ + 5);
+    }
+    rows_ += fmt::format("<text class=\"label{}\" x=\"{}\" y=\"{}\">{}</text></g>\n",
+                         is_arrow ? "" : " faint", std::min(from, to) + 8, y_,
+                         escaped(shorten(label, 70)));
+  }
+
+  const report::PathStyle& paths_;
+  std::vector<std::string> lanes_;
+  std::string rows_;
+  int y_ = 0;
+};
+
+}  // namespace
+
+std::string as_html(const Result& result, const report::PathStyle& paths) {
+  std::string table;
+  std::string diagrams;
+  for (const TestResult& test : result.tests) {
+    table += fmt::format("<tr><td class=\"{0}\">{0}</td><td>{1}</td><td>{2}</td></tr>\n",
+                         name_of(test.verdict), escaped(test.name), escaped(test.reason));
+    if (test.explored && !test.explored->trace.entries.empty()) {
+      diagrams += fmt::format("<h2>{}</h2>\n{}<p class=\"{}\">{}</p>\n", escaped(test.name),
+                              Diagram(paths).draw(test.explored->trace), name_of(test.verdict),
+                              escaped(test.reason));
+    }
+  }
+  return fmt::format("{}<table>\n{}</table>\n{}</html>\n", head, table, diagrams);
+}
+
+}  // namespace assay::test
