@@ -21,13 +21,16 @@ foreach(tool move_programs move_suites)
   assay_precompile(${tool})
 endforeach()
 
-# Every build compiles the fuzzer's entry, so that it stays in step. tests/fuzz/run links it.
-add_library(fuzz_move_entry OBJECT fuzz/move.cpp)
-target_link_libraries(fuzz_move_entry PUBLIC assay_move)
-target_compile_definitions(fuzz_move_entry PRIVATE
+# Every build compiles the fuzzers, so that they stay in step. tests/fuzz/run links them.
+add_library(fuzz_entry OBJECT fuzz/entry.cpp)
+foreach(language move p)
+  add_library(fuzz_${language}_part OBJECT fuzz/${language}.cpp)
+  target_link_libraries(fuzz_${language}_part PUBLIC assay_${language})
+  if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
+    add_executable(fuzz_${language})
+    target_link_libraries(fuzz_${language} PRIVATE fuzz_entry fuzz_${language}_part)
+    target_link_options(fuzz_${language} PRIVATE -fsanitize=fuzzer)
+  endif()
+endforeach()
+target_compile_definitions(fuzz_move_part PRIVATE
   "ASSAY_LIBRARY=\"${CMAKE_CURRENT_SOURCE_DIR}/cases/move/std/sources/std.move\"")
-if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
-  add_executable(fuzz_move)
-  target_link_libraries(fuzz_move PRIVATE fuzz_move_entry)
-  target_link_options(fuzz_move PRIVATE -fsanitize=fuzzer)
-endif()

@@ -44,9 +44,9 @@ class RealChecker {
           "--engine p needs the real `p`. To install it: dotnet tool install --global p --version "
           "3.1.0");
     }
-    if (options.models.replay || options.models.search.strategy.kind == Kind::Exhaustive ||
+    if (options.models.search.strategy.kind == Kind::Exhaustive ||
         !options.models.foreign.empty()) {
-      throw Error("--engine p goes with neither --replay, --foreign nor an exhaustive search");
+      throw Error("--engine p goes with neither --foreign nor an exhaustive search");
     }
     program_ = tool->program;
     std::size_t count = 0;
@@ -84,7 +84,7 @@ class RealChecker {
     int bugs = -1;
     Explored& explored =
         test.explored.emplace(Explored{.strategy = "p check", .seconds = outcome.elapsed.count()});
-    RE2::PartialMatch(own, R"(Found (\d+) bugs?\.)", &bugs);
+    RE2::PartialMatch(own, R"((?:Found|Reproduced) (\d+) bugs?\.)", &bugs);
     RE2::PartialMatch(own, R"(Explored (\d+) schedule)", &explored.schedules);
     if (bugs == 0 && explored.schedules > 0) {
       test.verdict = Verdict::Pass;
@@ -128,6 +128,15 @@ class RealChecker {
                                  "--max-steps",
                                  std::to_string(search.bounds.unfair_steps),
                                  std::to_string(search.bounds.fair_steps)};
+    if (const auto& replay = options_.models.replay) {
+      write_file(scratch_.path() / "given.schedule",
+                 p::as_text({test, replay->is_fair, replay->most_temperature, replay->decisions}));
+      return {"check", library_, "-tc", test, "-o", output, "-r", "given.schedule"};
+    }
+    if (search.bounds.temperature) {
+      all.insert(all.end(),
+                 {"--liveness-temperature-threshold", std::to_string(*search.bounds.temperature)});
+    }
     if (search.bounds.fails_at_bound) {
       all.emplace_back("--fail-on-maxsteps");
     }

@@ -36,21 +36,18 @@ TEST_F(Discovery, TellsLookAlikesApart) {
   work.write("ideas.mm", "<map version=\"1.0.1\">\n");
   work.write("my.cnf", "# MySQL\n[mysqld]\nport = 3306\n");
   work.write("Main.thy", "theory Main begin end\n");
-  work.write("model/Model.pproj", "");
   const Reply reply = audit();
   EXPECT_EQ(reply.status, 0);
   EXPECT_THAT(reply.fresh_files(), ElementsAre("proof.smt2"));
-  EXPECT_EQ(passed_over(reply),
-            (Reasons{{"adder.v", "Verilog, not Coq"},
-                     {"timed.v", "Verilog, not Coq"},
-                     {"hello.v", "V, not Coq"},
-                     {"Client.p", "a P model, not TPTP"},
-                     {"old.p", "Pascal, not TPTP"},
-                     {"View.mm", "Objective-C++, not Metamath"},
-                     {"ideas.mm", "a mind map, not Metamath"},
-                     {"my.cnf", "a configuration file, not DIMACS"},
-                     {"Main.thy", "Isabelle, which assay does not check"},
-                     {"model/Model.pproj", "a P project, which assay does not check"}}));
+  EXPECT_EQ(passed_over(reply), (Reasons{{"adder.v", "Verilog, not Coq"},
+                                         {"timed.v", "Verilog, not Coq"},
+                                         {"hello.v", "V, not Coq"},
+                                         {"Client.p", "a P model, not TPTP"},
+                                         {"old.p", "Pascal, not TPTP"},
+                                         {"View.mm", "Objective-C++, not Metamath"},
+                                         {"ideas.mm", "a mind map, not Metamath"},
+                                         {"my.cnf", "a configuration file, not DIMACS"},
+                                         {"Main.thy", "Isabelle, which assay does not check"}}));
   EXPECT_THAT(work.run({"audit"}).out, HasSubstr("  Verilog, not Coq: adder.v, timed.v\n"));
 
   const Reply named = work.verify({"adder.v"});

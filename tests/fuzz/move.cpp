@@ -1,9 +1,8 @@
 // Takes any text as a Move package: it is parsed, checked and compiled, and what compiles is run.
-#include <random>
-
 #include "lang/move/natives/natives.h"
 #include "lang/move/syntax/lexer.h"
 #include "lang/move/unit_tests.h"
+#include "language.h"
 #include "report/refusal.h"
 
 namespace assay::move {
@@ -52,50 +51,16 @@ void take(std::string text) {
   }
 }
 
-/// Puts one run of tokens in the place of another that begins and ends alike. Changes to bytes
-/// seldom get past the parser, and these mostly do.
-std::string spliced(std::string text, std::minstd_rand& random) {
-  std::vector<Lexeme> tokens;
-  for (Lexeme one = lex(text, 0); one.token != Token::End; one = lex(text, one.end)) {
-    tokens.push_back(one);
-  }
-  for (int tries = 0; tries < 2000 && !tokens.empty(); ++tries) {
-    const auto any_run = [&] {
-      const std::size_t first = random() % tokens.size();
-      const std::size_t last = first + (random() % 2 == 0 ? 0 : random() % 16);
-      return std::pair(tokens[first], tokens[std::min(last, tokens.size() - 1)]);
-    };
-    const auto [old_first, old_last] = any_run();
-    const auto [new_first, new_last] = any_run();
-    const std::string old_run = text.substr(old_first.begin, old_last.end - old_first.begin);
-    const std::string new_run = text.substr(new_first.begin, new_last.end - new_first.begin);
-    const auto left_open = [](std::string_view run) {
-      using std::ranges::count;
-      return std::pair(count(run, '(') - count(run, ')'), count(run, '{') - count(run, '}'));
-    };
-    if (old_first.token == new_first.token && old_last.token == new_last.token &&
-        old_run != new_run && left_open(old_run) == left_open(new_run)) {
-      return text.replace(old_first.begin, old_run.size(), new_run);
-    }
-  }
-  return text;
-}
-
 }  // namespace
 }  // namespace assay::move
 
-// NOLINTBEGIN(readability-identifier-naming): libFuzzer's names.
-extern "C" std::size_t LLVMFuzzerMutate(char* bytes, std::size_t size, std::size_t most);
+void assay::fuzz::take(std::string text) { move::take(std::move(text)); }
 
-extern "C" std::size_t LLVMFuzzerCustomMutator(char* bytes, std::size_t size, std::size_t most,
-                                               unsigned seed) {
-  std::minstd_rand random(seed);
-  return random() % 4 == 0 ? LLVMFuzzerMutate(bytes, size, most)
-                           : assay::move::spliced({bytes, size}, random).copy(bytes, most);
+std::vector<assay::fuzz::Piece> assay::fuzz::pieces_of(const std::string& text) {
+  std::vector<Piece> pieces;
+  for (move::Lexeme one = move::lex(text, 0); one.token != move::Token::End;
+       one = move::lex(text, one.end)) {
+    pieces.push_back({static_cast<std::size_t>(one.token), one.begin, one.end});
+  }
+  return pieces;
 }
-
-extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
-  assay::move::take({bytes, size});
-  return 0;
-}
-// NOLINTEND(readability-identifier-naming)

@@ -46,38 +46,59 @@ class Walker final : public Chooser {
   boost::unordered_flat_set<std::uint64_t> seen_;
 };
 
-}  // namespace
-
-void exhaust(Runner& runner, const Search& search, const OnProgress& on_progress,
-             Exploration& result) {
+/// False if something other than the step bound ended the walk.
+bool walk(Runner& runner, const Search& search, const Rules& rules, const OnProgress& on_progress,
+          Exploration& result) {
+  constexpr std::uint64_t between_reports = 4096;
+  const std::uint64_t most_schedules =
+      search.schedules.value_or(0) == 0 ? Runner::never : search.schedules.value_or(0);
   Walker walker;
-  Rules rules = search.bounds.rules(false);
-  rules.decisions = &result.schedule.decisions;
-  bool has_more = true;
-  while (has_more && walker.states() < Search::most_states &&
-         (result.schedules == 0 || search.schedules != result.schedules)) {
+  std::size_t reported = result.states;
+  result.cut_off = 0;
+  do {
+    if (walker.states() >= Search::most_states || result.schedules >= most_schedules) {
+      return false;
+    }
     result.schedule.decisions.clear();
     Ending ending = runner.run(walker, rules);
-    if ((result.is_out_of_time = ending.fate == Fate::OutOfTime)) {
-      break;
+    result.states = std::max(result.states, walker.states());
+    result.is_out_of_time = ending.fate == Fate::OutOfTime;
+    if (result.is_out_of_time) {
+      return false;
     }
-    ++result.schedules;
     result.steps += ending.steps;
     result.cut_off += ending.fate == Fate::CutOff ? 1 : 0;
+    if (++result.schedules % between_reports == 0) {
+      on_progress(static_cast<double>(result.states - std::exchange(reported, result.states)) /
+                  Search::most_states);
+    }
     if (ending.fate > Fate::OutOfTime) {
       result.stop = std::move(ending);
+      return false;
+    }
+  } while (walker.turn());
+  return true;
+}
+
+}  // namespace
+
+/// Each walk goes deeper than the last, or one endless path would hide every shallow bug.
+void exhaust(Runner& runner, const Search& search, const OnProgress& on_progress,
+             Exploration& result) {
+  constexpr std::uint64_t first_bound = 32;
+  const std::uint64_t last_bound = search.bounds.unfair_steps;
+  for (std::uint64_t bound = first_bound;; bound *= 2) {
+    const bool is_last = bound >= last_bound;
+    const Rules rules{.most_steps = std::min(bound, last_bound),
+                      .fails_at_bound = is_last && search.bounds.fails_at_bound,
+                      .decisions = &result.schedule.decisions};
+    const bool is_whole = walk(runner, search, rules, on_progress, result);
+    result.is_complete = is_whole && result.cut_off == 0;
+    result.cut_off = is_last ? result.cut_off : 0;
+    if (!is_whole || result.is_complete || is_last) {
       break;
     }
-    has_more = walker.turn();
-    constexpr std::uint64_t between_reports = 4096;
-    if (result.schedules % between_reports == 0) {
-      on_progress(
-          static_cast<double>(walker.states() - std::exchange(result.states, walker.states())) /
-          Search::most_states);
-    }
   }
-  result.states = walker.states();
-  result.is_complete = !has_more && result.cut_off == 0;
   for (std::size_t site = 0; site < result.reached.size(); ++site) {
     result.reached[site] = runner.first_visits()[site] != Runner::never;
   }
