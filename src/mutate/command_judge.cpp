@@ -52,7 +52,10 @@ CommandJudge::CommandJudge(const Subject& subject, const Options& options, Memo&
     : subject_(subject),
       commands_(options.commands),
       memo_(memo),
-      limits_{.time = baseline_patience, .output = 256 * process::mebibyte, .processes = 4096} {
+      limits_{.time = baseline_patience,
+              .output = 256 * process::mebibyte,
+              .disk = process::no_disk_limit,
+              .processes = 4096} {
   limits_.memory =
       options.settings.memory.value_or(limits_.memory / process::mebibyte) * process::mebibyte;
   const process::Scratch scratch;

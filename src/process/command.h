@@ -14,6 +14,9 @@ using Seconds = std::chrono::duration<double>;
 
 inline constexpr std::uint64_t mebibyte = std::uint64_t{1} << 20;
 
+/// .NET cannot start under any limit on the size of a file.
+inline constexpr std::uint64_t no_disk_limit = ~std::uint64_t{0};
+
 /// Each covers the program together with all that it starts.
 struct Limits {
   Seconds time{300};

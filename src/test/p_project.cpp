@@ -267,6 +267,10 @@ void test_p_project(const fs::path& path, const Options& options, Workers& worke
                     std::set<fs::path>& used) {
   const p::Project project = p::read_project(path);
   used.insert(project.included.begin(), project.included.end());
+  for (const Place& place : project.absent) {
+    result.findings.push_back(
+        {"missing-input", Level::Note, "this input does not exist, and is passed over", place});
+  }
   result.model_sources.insert(project.sources.begin(), project.sources.end());
   const std::unique_ptr<p::Program> program = compile(project, options.models.foreign);
   const std::vector<const p::Test*> tests = selected(*program, options);

@@ -150,11 +150,13 @@ class RealChecker {
 
   process::Outcome run(std::vector<std::string> words, process::Seconds time) const {
     return process::Sandbox(process::SandboxKind::None)
-        .run({.program = program_,
-              .arguments = std::move(words),
-              .environment = whole_environment(),
-              .folder = scratch_.path(),
-              .limits = {.time = time, .output = 256 * process::mebibyte}});
+        .run(
+            {.program = program_,
+             .arguments = std::move(words),
+             .environment = whole_environment(),
+             .folder = scratch_.path(),
+             .limits = {
+                 .time = time, .output = 256 * process::mebibyte, .disk = process::no_disk_limit}});
   }
 
   const p::Project& project_;

@@ -110,9 +110,14 @@ TEST_F(PProjectFiles, AreAudited) {
 }
 
 TEST_F(PProjectFiles, FaultyOnesAreNamed) {
-  fs::remove(work.path() / "common/one.p");
+  work.write(
+      "common/Common.pproj",
+      "<Project><InputFiles><PFile>one.p</PFile>\n<PFile>PSpec/</PFile></InputFiles></Project>");
+  EXPECT_EQ(
+      work.run({"test", "--json", "-s", "1", "my modèle"}).finding("missing-input").at("line"), 2);
+  fs::remove(work.path() / "common/Common.pproj");
   EXPECT_THAT(work.run({"test", "my modèle"}).err,
-              HasSubstr("common/Common.pproj:1:29: error: there is no"));
+              HasSubstr("App.pproj:3:17: error: there is no project"));
   work.write("common/Common.pproj", "<Project>\n<InputFiles");
   EXPECT_THAT(work.run({"test", "my modèle"}).err,
               HasSubstr("Common.pproj:2: error: this is not well-formed XML"));

@@ -45,6 +45,12 @@ Tree parse_xml(const Source& source) {
   return tree.empty() ? tree : tree.front().second;
 }
 
+fs::path path_in(const Tree& element) {
+  std::string written(trim(element.data()));
+  std::ranges::replace(written, '\\', '/');
+  return written;
+}
+
 class Reader {
  public:
   Project read(const fs::path& path) {
@@ -59,7 +65,8 @@ class Reader {
       add_input(path);
     }
     if (project_.sources.empty()) {
-      refuse({path}, "this has no .p files; a .pproj lists them as <InputFiles><PFile>...");
+      refuse({path},
+             "this has no .p files; a .pproj must list some that exist, as <InputFiles><PFile>...");
     }
     return std::move(project_);
   }
@@ -89,24 +96,37 @@ class Reader {
     }
   }
 
+  /// As in PChecker, it may be absent: git keeps no empty folder.
+  void add_listed(const fs::path& path, Place place) {
+    if (std::error_code absent; fs::exists(path, absent)) {
+      add_input(path);
+    } else {
+      project_.absent.push_back(std::move(place));
+    }
+  }
+
+  /// PChecker looks from where it is run, which is the root project's folder.
+  void include(const fs::path& written, const fs::path& folder, Place place) {
+    std::error_code absent;
+    const fs::path other = fs::canonical(
+        (fs::exists(folder / written, absent) ? folder : project_.path.parent_path()) / written,
+        absent);
+    if (absent || !is_project_file(other)) {
+      refuse(std::move(place),
+             fmt::format("there is no project {}", (folder / written).lexically_normal().string()));
+    }
+    if (seen_.insert(other).second) {
+      project_.included.push_back(other);
+    }
+  }
+
   void add_project(const fs::path& file, bool is_root) {
     const Source source(file);
     const Tree tree = parse_xml(source);
     const auto place_of = [&](const Tree& element) {
       return source.place(std::min(source.text().find(trim(element.data())), source.text().size()));
     };
-    // PChecker looks for included projects from where it is run, which is the root's folder.
-    const auto locate = [&](const Tree& element, std::initializer_list<fs::path> bases) {
-      std::string written(trim(element.data()));
-      std::ranges::replace(written, '\\', '/');
-      for (const fs::path& base : bases) {
-        if (std::error_code absent; fs::exists(base / written, absent)) {
-          return base / written;
-        }
-      }
-      refuse(place_of(element),
-             fmt::format("there is no {}", (*bases.begin() / written).lexically_normal().string()));
-    };
+
     for (const auto& [tag, element] : tree) {
       if (tag == "ProjectName" && is_root) {
         project_.name = trim(element.data());
@@ -114,18 +134,11 @@ class Reader {
         refuse(place_of(element),
                "this project is for PVerifier, whose projects assay does not check");
       } else if (tag == "IncludeProject") {
-        const fs::path other =
-            fs::canonical(locate(element, {file.parent_path(), project_.path.parent_path()}));
-        if (!is_project_file(other)) {
-          refuse(place_of(element), "this is not a .pproj file");
-        }
-        if (seen_.insert(other).second) {
-          project_.included.push_back(other);
-        }
+        include(path_in(element), file.parent_path(), place_of(element));
       }
       for (const auto& [inner, input] : element) {
         if (tag == "InputFiles" && inner == "PFile") {
-          add_input(locate(input, {file.parent_path()}));
+          add_listed(file.parent_path() / path_in(input), place_of(input));
         }
       }
     }

@@ -19,6 +19,8 @@ struct Project {
   /// C#, which only the real `p` can run.
   std::vector<fs::path> foreign_sources;
   std::vector<fs::path> included;
+  /// Where inputs are listed that do not exist.
+  std::vector<Place> absent;
 };
 
 bool is_project_file(const fs::path& file);

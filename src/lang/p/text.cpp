@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 #include "base/text.h"
 
@@ -45,6 +46,15 @@ std::optional<std::string> fill_pattern(
   return text += pattern;
 }
 
+double float_literal(std::string_view written) {
+  const double number =
+      std::strtod(fmt::format("{}", fmt::join(split(written), "")).c_str(), nullptr);
+  // PChecker writes a whole number as a C# integer, which becomes a single-precision float.
+  constexpr double least_with_exponent = 1e15;
+  return number < least_with_exponent && number == std::floor(number) ? static_cast<float>(number)
+                                                                      : number;
+}
+
 std::string text_of(double number) {
   if (!std::isfinite(number)) {
     return std::isnan(number) ? "NaN" : number < 0 ? "-Infinity" : "Infinity";
@@ -52,23 +62,6 @@ std::string text_of(double number) {
   std::string text = fmt::format("{}", number);
   std::ranges::replace(text, 'e', 'E');
   return text;
-}
-
-std::strong_ordering collate(std::string_view left, std::string_view right) {
-  const auto is_upper = [](char c) { return c >= 'A' && c <= 'Z'; };
-  const auto rank = [&](char c) {
-    constexpr std::string_view order =
-        "\t\n\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$0123456789abcdefghijklmnopqrstuvwxyz";
-    return std::pair(order.find(is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c),
-                     is_upper(c) ? c - 'A' + 'a' : static_cast<unsigned char>(c));
-  };
-  const auto by = [&](const auto& key) {
-    return std::lexicographical_compare_three_way(
-        left.begin(), left.end(), right.begin(), right.end(),
-        [&](char one, char other) { return key(one) <=> key(other); });
-  };
-  const std::strong_ordering by_letter = by(rank);
-  return std::is_eq(by_letter) ? by(is_upper) : by_letter;
 }
 
 }  // namespace assay::p

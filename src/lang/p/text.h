@@ -1,7 +1,6 @@
 // Strings, as .NET treats them.
 #pragma once
 
-#include <compare>
 #include <functional>
 #include <optional>
 #include <string>
@@ -15,9 +14,7 @@ std::string unescaped(std::string_view literal);
 std::optional<std::string> fill_pattern(
     std::string_view pattern, const std::function<void(std::size_t, std::string&)>& append);
 
+double float_literal(std::string_view written);
 std::string text_of(double number);
-
-/// `String.Compare`, for ASCII: marks, then digits, then letters, whose case only breaks ties.
-std::strong_ordering collate(std::string_view left, std::string_view right);
 
 }  // namespace assay::p

@@ -77,7 +77,10 @@ class BodyCompiler {
   Term value(const Node& node);
   Term value(const Node& node, const Type* wanted);
   /// Each is taken as it stands, before a later one can change it.
-  std::vector<Term> values(std::span<const Node> nodes);
+  std::vector<Term> values(std::span<const Node> nodes, const std::vector<bool>& only_printed = {});
+  /// For a value that is only printed. Its parts are evaluated, since that can fail, but a string
+  /// is put together only for a trace.
+  Term printed(const Node& node);
   std::uint32_t list_of(std::span<const Term> terms);
   std::pair<Term, Term> sides(const Node& node);
   Term literal(const Node& node);

@@ -64,6 +64,8 @@ struct FunctionScope {
   std::map<Effect, Span> effects;
   std::map<std::uint32_t, Span> callees;
   std::set<std::uint32_t> creates;
+  /// For each parameter.
+  std::vector<bool> only_prints;
 
   bool is_foreign() const { return !(*body)[2]; }
 };

@@ -9,6 +9,15 @@ using Clause = ClauseSyntax::Kind;
 constexpr std::size_t most_events = 10'000;
 constexpr std::size_t most_states = 10'000;
 
+/// Whether the code does nothing with this name but print it.
+bool only_prints(const Node& node, std::string_view name, bool is_printed = false) {
+  const bool prints =
+      node.kind == Node::Kind::Print || (is_printed && node.kind == Node::Kind::String);
+  return (node.name.text() != name || (is_printed && node.kind == Node::Kind::Name)) &&
+         std::ranges::all_of(node.items,
+                             [&](const Node& item) { return only_prints(item, name, prints); });
+}
+
 class Declarer {
  public:
   explicit Declarer(Context& context)
@@ -153,6 +162,10 @@ class Declarer {
 
   FunctionScope& add_function(const FunctionSyntax& written, const MachineScope* owner) {
     FunctionScope& scope = add_code(written.name, written.body, written.result, owner);
+    for (const Node& parameter : written.body[0].items) {
+      scope.only_prints.push_back(parameter[0].name.text() == "string" &&
+                                  only_prints(written.body[2], parameter.name.text()));
+    }
     if (const auto* made = written.creates
                                ? context_.require(context_.interfaces, written.creates, "interface")
                                : nullptr) {

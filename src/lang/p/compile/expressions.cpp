@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstdlib>
 
 #include "lang/p/compile/body.h"
 #include "lang/p/text.h"
@@ -52,14 +51,32 @@ BodyCompiler::Term BodyCompiler::value(const Node& node, const Type* wanted) {
   return term;
 }
 
-std::vector<BodyCompiler::Term> BodyCompiler::values(std::span<const Node> nodes) {
+std::vector<BodyCompiler::Term> BodyCompiler::values(std::span<const Node> nodes,
+                                                     const std::vector<bool>& only_printed) {
   const std::size_t calls_end = nodes.rend() - std::find_if(nodes.rbegin(), nodes.rend(), has_call);
   std::vector<Term> terms;
   for (const Node& node : nodes) {
-    const Term term = value(node);
+    const Term term = terms.size() < only_printed.size() && only_printed[terms.size()]
+                          ? printed(node)
+                          : value(node);
     terms.push_back(terms.size() + 1 < calls_end ? pinned(term, node.span) : term);
   }
   return terms;
+}
+
+BodyCompiler::Term BodyCompiler::printed(const Node& node) {
+  if (node.kind != Kind::String || node.items.empty()) {
+    return value(node);
+  }
+  const std::vector<Term> arguments = values(node.items, std::vector(node.items.size(), true));
+  const Type* type = primitive(TypeKind::String);
+  const Term text =
+      produce(node.span, {.opcode = Opcode::Copy, .b = context_.constant(type->initial)}, type);
+  const std::size_t skip = emit(node.span, {Opcode::JumpUnlessTracing});
+  format(node, arguments);
+  function_.code.back().a = text.operand;
+  land({skip});
+  return text;
 }
 
 std::uint32_t BodyCompiler::list_of(std::span<const Term> terms) {
@@ -85,10 +102,7 @@ BodyCompiler::Term BodyCompiler::literal(const Node& node) {
     case Kind::Integer:
       return constant(Value::of(Tag::Int, context_.integer(node.span)), TypeKind::Int);
     case Kind::Float:
-      return constant(
-          Value::of(std::strtod(fmt::format("{}", fmt::join(split(node.span.text()), "")).c_str(),
-                                nullptr)),
-          TypeKind::Float);
+      return constant(Value::of(float_literal(node.span.text())), TypeKind::Float);
     case Kind::Boolean:
       return constant(Value::of(Tag::Bool, std::int64_t{node.span.text() == "true"}),
                       TypeKind::Bool);
@@ -204,10 +218,11 @@ BodyCompiler::Term BodyCompiler::create(const Node& node) {
 }
 
 BodyCompiler::Term BodyCompiler::call(const Node& node) {
-  const std::vector<Term> arguments = values(node.items);
   const auto* found =
       scope_.owner == nullptr ? nullptr : scope_.owner->functions.find(node.name.text());
   found = found == nullptr ? context_.functions.find(node.name.text()) : found;
+  const std::vector<Term> arguments =
+      values(node.items, found == nullptr ? std::vector<bool>() : (*found)->only_prints);
   if (found == nullptr) {
     context_.report_missing(node.name, "function", context_.functions,
                             scope_.owner == nullptr ? context_.functions : scope_.owner->functions);

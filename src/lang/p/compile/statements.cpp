@@ -130,14 +130,11 @@ void BodyCompiler::assertion(const Node& node) {
   land(holds);
 }
 
-/// The arguments are evaluated on every run, since that can fail, but only a trace needs the text.
 void BodyCompiler::print(const Node& node) {
-  const bool is_format = node[0].kind == Kind::String;
-  const std::vector<Term> arguments =
-      is_format ? values(node[0].items) : std::vector{value(node[0], primitive(TypeKind::String))};
+  const Term text = printed(node[0]);
+  context_.require_assignable(primitive(TypeKind::String), text.type, node[0].span);
   const std::size_t skip = emit(node.span, {Opcode::JumpUnlessTracing});
-  emit(node.span, {.opcode = Opcode::Print,
-                   .b = (is_format ? format(node[0], arguments) : arguments[0]).operand});
+  emit(node.span, {.opcode = Opcode::Print, .b = text.operand});
   land({skip});
 }
 

@@ -87,7 +87,7 @@ ASSAY_INLINE bool is_in_order(std::int64_t left, std::int64_t right, std::uint8_
 
 bool is_in_order(const Value& left, const Value& right, std::uint8_t orders) {
   const std::partial_ordering order =
-      left.tag == Tag::Float ? left.real() <=> right.real() : collate(left.text(), right.text());
+      left.tag == Tag::Float ? left.real() <=> right.real() : left.text() <=> right.text();
   return (orders & (std::is_lt(order)   ? IfLess
                     : std::is_eq(order) ? IfEqual
                     : std::is_gt(order) ? IfGreater

@@ -93,7 +93,8 @@ Schedule read_schedule(const fs::path& file) {
                   file.string(), number, shorten(line, 60));
     }
   }
-  if (schedule.decisions.empty()) {
+  // A monitor's start state can fail before the first.
+  if (schedule.decisions.empty() && schedule.test.empty()) {
     throw Error("{} holds no decisions", file.string());
   }
   return schedule;

@@ -43,12 +43,14 @@ std::string name_of(Strategy strategy) {
 }
 
 Strategy strategy_for(Strategy wanted, std::uint64_t number) {
-  constexpr std::array<Strategy, 6> mix{{{Kind::Random},
-                                         {Kind::Pos},
-                                         {Kind::Pct, 3},
+  // Each is the quickest on some of the bugs in docs/performance.md, or starves machines as none
+  // of the others can.
+  constexpr std::array<Strategy, 6> mix{{{Kind::Probabilistic, 1},
+                                         {Kind::Random},
+                                         {Kind::Pct, 10},
                                          {Kind::Probabilistic, 3},
-                                         {Kind::Pos},
-                                         {Kind::Pct, 10}}};
+                                         {Kind::Probabilistic, 1},
+                                         {Kind::Pos}}};
   return wanted.kind == Kind::Mix ? mix.at(number % mix.size()) : wanted;
 }
 

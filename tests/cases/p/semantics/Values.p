@@ -57,6 +57,7 @@ machine Numbers {
       assert (big * 2 + 5) % 10 == 3;
       assert (2.9 to int) == 2 && (3 to float) / 2.0 == 1.5;
       assert default(Colour) == GREEN && (RED to int) == 5;
+      assert 16777217.0 == 16777216.0;
       a = 1;
       assert a != 1.0 && a == 1;
     }
@@ -73,7 +74,7 @@ machine Text {
       q += (0, 1.5);
       assert format("{0}|{1}|{2}|{3}", (1, RED), (x = 1, y = 2), m, q) == "<1,5,>|<x:1, y:2, >|(<k->True>)|(1.5)";
       assert format("{{{0}}}", this) == "{{Text(1)}}";
-      assert "a" + "b" == "ab" && "a" < "B" && "a" < "A";
+      assert "a" + "b" == "ab" && "B" < "a" && "A" < "a";
     }
   }
 }
