@@ -126,7 +126,7 @@ int deliver(const report::Report& result, const Arguments& arguments,
 }  // namespace
 
 int run_audit(const Arguments& arguments) {
-  const fs::path path = existing_path(arguments.paths.empty() ? "." : arguments.paths.front());
+  const fs::path path = package_path({}, arguments);
   const fs::path root = root_of({&path, 1});
   audit::Options options{settings::resolve(arguments.flags, root), !arguments.no_cache,
                          arguments.move, arguments.mutation.min_score, arguments.models};

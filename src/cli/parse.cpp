@@ -134,7 +134,7 @@ void add_model_flags(CLI::App& app, Arguments& arguments) {
     };
     (has_depth ? app.add_option_function<std::string>("--sch-" + name, take)
                : app.add_flag_callback("--sch-" + name, [take] { take(""); }))
-        ->group("");
+        ->group("As in p check");
   }
   app.add_option("--testcase", options.prefix,
                  "Run only the P tests whose name starts with this; also -tc")
@@ -375,7 +375,7 @@ int parse_and_run(int count, char** words) {
 
   CLI::App* audit =
       app.add_subcommand("audit", "Find the evidence under PATH, and check all of it");
-  audit->add_option("PATH", arguments.paths, "A folder (default: this one)")->expected(0, 1);
+  audit->add_option("PATH", arguments.paths, "A folder (default: this one)");
   add_job_flags(*audit, arguments);
   add_proof_flags(*audit, arguments);
   add_move_flags(*audit, arguments);
@@ -400,8 +400,7 @@ int parse_and_run(int count, char** words) {
   CLI::App* test =
       app.add_subcommand("test", "Do this Move package's tests, or this P project's, pass?");
   test->add_option("PATH", arguments.positional,
-                   "A package, a project, .p files, or a folder of them (default: .)")
-      ->expected(0, 1);
+                   "A package, a project, a .p file, or a folder of them (default: .)");
   test->add_flag("--coverage", arguments.coverage, "Show which lines the tests run");
   test->add_option("--lcov", arguments.lcov, "Write line coverage to this file")->type_name("FILE");
   test->add_option("--html", arguments.html, "Write one offline page, with sequence diagrams")

@@ -56,8 +56,8 @@ std::vector<report::Evidence> evidence_of(const p::Trace& trace) {
   if (lines.size() > most_evidence) {
     const std::size_t cut = lines.size() - most_evidence + 1;
     lines.erase(lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(cut) - 1);
-    lines.front() = {
-        fmt::format("after {} earlier ones, which --html and --json show:", cut + trace.left_out)};
+    lines.front() = {fmt::format("after {} earlier ones, of which --html and --json show more:",
+                                 cut + trace.left_out)};
   }
   return lines;
 }
@@ -174,6 +174,12 @@ class ProjectRun {
                            {},
                            std::move(next_step)});
     };
+    if (found.leaves_liveness_open) {
+      warn("liveness-sampled",
+           "some runs never end, and only a sample of those was checked for a monitor that stays "
+           "hot",
+           "");
+    }
     if (found.cut_off > 0) {
       warn("cut-off",
            fmt::format("{} of {} reached the step bound, so their ends were not checked",

@@ -28,6 +28,7 @@ void write_explored(const Explored& explored, report::JsonWriter& json) {
   json.field("states", explored.states);
   json.field("complete", explored.is_complete);
   json.field("schedule_file", explored.schedule_file.native());
+  json.field("trace_left_out", explored.trace.left_out);
   json.objects_field("trace", explored.trace.entries, [&](const p::Trace::Entry& entry) {
     json.field("text", describe(entry));
     json.place_fields(entry.place);

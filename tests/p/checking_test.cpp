@@ -107,6 +107,28 @@ TEST(PSearch, ExhaustiveSaysWhetherItFinished) {
             1);
 }
 
+TEST(PSearch, ExhaustiveDoesNotPassAMonitorThatStaysHot) {
+  const Reply reply = Workspace().run(
+      {"test", "--json", p_case("semantics"), "-tc", "bugHotTooLong", "--strategy", "exhaustive"});
+  EXPECT_THAT(first_test(reply).at("reason"), HasSubstr("has been hot for more than"));
+}
+
+TEST(PSemantics, LargeCollectionsKeepTheirItemsAndTheirOrder) {
+  const Model work(main_that(R"(var m: map[(int, string), int]; var s: set[int]; var i: int;
+    while (i < 20000) { m[(i, "k")] = i; i = i + 1; }
+    m -= (7, "k");
+    m[(-1, "k")] = 5;
+    for_each(m);
+    i = 0;
+    while (i < 1000) { s += (i); i = i + 1; }
+    while (i > 0) { i = i - 2; s -= i; assert !(i in s) && (i + 1) in s; }
+    s += (5000);
+    assert s[0] == 5000 && keys(m)[7].0 == -1 && !((7, "k") in m);)",
+                             "fun for_each(m: map[(int, string), int]) { var k: (int, string); "
+                             "foreach (k in keys(m)) assert m[k] == k.0 || k.0 < 0; }"));
+  EXPECT_EQ(first_test(work.test({"-s", "1"})).at("reason"), "no bug in 1 schedule");
+}
+
 TEST(PSearch, CountsWhatWasCutOffAndWhatWasNeverReached) {
   const Reply cut =
       Model("event e; machine Main { start state S { entry { send this, e; } on e goto S; } }")
@@ -157,7 +179,7 @@ TEST(PLimits, EachStopsTheRunAndShowsWhere) {
       {main_that("var a, b: any; var i: int; while (i < 2000) { a = (a,); b = (b,); i = i + 1; } "
                  "assert a == b;"),
        "a value nests past"},
-      {"event e;" + main_that("while (true) send this, e;"), "queue of Main(1) past the limit"}};
+      {"event e;" + main_that("while (true) send this, e;"), "keeps filling the queue of Main(1)"}};
   for (const auto& [source, message] : cases) {
     const Reply reply = Model(source).test({"-s", "1", "--memory", "8"});
     EXPECT_EQ(first_test(reply).at("result"), "fail");

@@ -80,7 +80,7 @@ class PProjectFiles : public ::testing::Test {
                "\xEF\xBB\xBF<Project>\r\n<InputFiles><PFile> .\\PSrc\\ </PFile></InputFiles>\r\n"
                "<IncludeProject>../common/Common.pproj</IncludeProject></Project>\r\n");
     work.write("my modèle/PSrc/deep/main.p", main_that("assert one() == 1;"));
-    work.write("my modèle/unused.p", "machine");
+    work.write("my modèle/unused.p", "machine Unused {");
     work.write("common/Common.pproj",
                "<Project><InputFiles><PFile>one.p</PFile></InputFiles></Project>");
     work.write("common/one.p", "fun one(): int { return 1; }");
@@ -95,7 +95,7 @@ TEST_F(PProjectFiles, AreFoundFromInsideAndOutside) {
     EXPECT_EQ(first_test(work.run({"test", "--json", "-s", "1", path})).at("result"), "pass")
         << path;
   }
-  EXPECT_THAT(work.run({"test", "my modèle/unused.p"}).err, HasSubstr("expected a name"));
+  EXPECT_THAT(work.run({"test", "my modèle/unused.p"}).err, HasSubstr("the file ends"));
 }
 
 TEST_F(PProjectFiles, AreAudited) {

@@ -10,6 +10,8 @@
 
 namespace assay::p {
 
+constexpr double least_with_exponent = 1e17;
+
 std::string unescaped(std::string_view literal) {
   std::string text;
   for (std::size_t at = 1; at + 1 < literal.size(); ++at) {
@@ -50,7 +52,7 @@ double float_literal(std::string_view written) {
   const double number =
       std::strtod(fmt::format("{}", fmt::join(split(written), "")).c_str(), nullptr);
   // PChecker writes a whole number as a C# integer, which becomes a single-precision float.
-  constexpr double least_with_exponent = 1e15;
+
   return number < least_with_exponent && number == std::floor(number) ? static_cast<float>(number)
                                                                       : number;
 }
@@ -59,7 +61,9 @@ std::string text_of(double number) {
   if (!std::isfinite(number)) {
     return std::isnan(number) ? "NaN" : number < 0 ? "-Infinity" : "Infinity";
   }
-  std::string text = fmt::format("{}", number);
+  std::string text = std::abs(number) < least_with_exponent && number == std::floor(number)
+                         ? fmt::format("{:.0f}", number)
+                         : fmt::format("{}", number);
   std::ranges::replace(text, 'e', 'E');
   return text;
 }

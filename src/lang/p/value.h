@@ -64,6 +64,8 @@ struct Object {
   std::uint8_t size_class = 0;
   /// It has freed slots, or an item has.
   bool has_holes = false;
+  /// Its heap may have an index of it.
+  bool is_indexed = false;
   /// Null, or a sequence of the freed slots' numbers.
   Value holes;
 

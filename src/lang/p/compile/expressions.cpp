@@ -269,7 +269,7 @@ BodyCompiler::Term BodyCompiler::convert(const Node& node, Term operand, const T
     return type->is(TypeKind::Int) || type->is(TypeKind::Float);
   };
   if ((is_number(to) && from == to) || (from->is(TypeKind::Enum) && to->is(TypeKind::Int))) {
-    return {operand.operand, to};
+    return {from == to ? operand.operand : pinned(operand, node.span).operand, to};
   }
   if (is_number(from) && is_number(to)) {
     return produce(node.span, {.opcode = Opcode::Convert, .tag = tag_of(to), .b = operand.operand},

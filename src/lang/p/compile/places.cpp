@@ -8,8 +8,8 @@ namespace assay::p {
 const Type* BodyCompiler::select_field(const Node& node, const Type* whole,
                                        Instruction& instruction) {
   const std::optional<long long> position = parse_integer(node.name.text());
-  if (!whole->is(TypeKind::NamedTuple) && !(position && whole->is(TypeKind::Tuple))) {
-    return mismatch(node[0], whole, position ? "a tuple" : "a named tuple").type;
+  if (!whole->is(position ? TypeKind::Tuple : TypeKind::NamedTuple)) {
+    return mismatch(node[0], whole, position ? "a tuple without names" : "a named tuple").type;
   }
   const auto at = static_cast<std::size_t>(position.value_or(
       std::ranges::find(whole->fields, node.name.text()) - whole->fields.begin()));

@@ -141,6 +141,9 @@ void BodyCompiler::print(const Node& node) {
 void BodyCompiler::give_back(const Node& node) {
   const Term result = node.items.empty() ? Term{null(), primitive(TypeKind::Null)} : value(node[0]);
   context_.require_assignable(function_.result, result.type, node.span);
+  if (locals_.size() > 1 && !result.type->is(TypeKind::Null)) {
+    diagnostics_.error(node.span, "a `receive` case cannot return a value; keep it in a variable");
+  }
   emit(node.span, {.opcode = Opcode::Return, .b = result.operand});
 }
 

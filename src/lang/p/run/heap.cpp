@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/interrupt.h"
+#include "lang/p/run/random.h"
 
 namespace assay::p {
 namespace {
@@ -14,11 +15,25 @@ constexpr std::size_t chunks_kept = 16;
 /// Visiting this many items takes about as long as a pass of a loop.
 constexpr std::size_t items_in_work = 16;
 
+/// The slot of the entry that has `position` others before it.
+std::int64_t slot_at(std::int64_t position, std::span<const Value> holes) {
+  const auto is_too_low = [&](std::int64_t slot) {
+    return slot -
+               std::ranges::count_if(holes, [&](const Value& hole) { return hole.bits <= slot; }) <
+           position;
+  };
+  const std::int64_t highest = position + std::ssize(holes);
+  // Entries mostly go in their order, so that every hole lies below.
+  return is_too_low(highest - 1)
+             ? highest
+             : *std::ranges::partition_point(std::views::iota(position, highest), is_too_low);
+}
+
 }  // namespace
 
 void Meter::look() {
   throw_if_interrupted();
-  next_look_ = spent_ + between_looks;
+  next_look_ = std::min(spent_ + between_looks, step_start_ + most_work_in_step);
   if (spent_ - step_start_ > most_work_in_step) {
     fail(Fate::Limit,
          "this never yields: it is past the limit of {} operations with no send, creation, receive "
@@ -36,6 +51,7 @@ void Heap::reset() {
   next_chunk_ = used_ = 0;
   unused_ = {};
   free_lists_ = {};
+  indexes_.clear();
 }
 
 void Heap::charge(std::size_t bytes) {
@@ -61,6 +77,7 @@ Object* Heap::carve(std::uint8_t size_class) {
 }
 
 void Heap::free(Object& object) {
+  drop_index(object);
   object.holes.bits =
       std::bit_cast<std::int64_t>(std::exchange(free_lists_[object.size_class], &object));
 }
@@ -153,23 +170,66 @@ bool Heap::equal_objects(const Value& left, const Value& right, int depth) {
   return true;
 }
 
+/// Equal values have equal hashes, so the order of a set and the sign of zero play no part.
+std::uint64_t Heap::hash_of(const Value& value, int depth) {
+  if (!value.has_object()) {
+    return value.tag == Tag::Float ? std::hash<double>()(value.real()) : value.bits;
+  }
+  if (value.tag == Tag::String) {
+    return std::hash<std::string_view>()(value.text());
+  }
+  require_shallow(depth);
+  std::uint64_t hash = 0;
+  for (const Value& item : value.items()) {
+    hash = (value.tag >= Tag::Set ? hash : hash * golden_gamma) + mixed(hash_of(item, depth + 1));
+  }
+  return hash;
+}
+
+std::size_t Heap::first_candidate(const Value& collection, const Value& item, int depth) {
+  constexpr int scans_before_indexing = 16;
+  collection.object().is_indexed = true;
+  Index& index = indexes_[&collection.object()];
+  if (index.scans < scans_before_indexing) {
+    ++index.scans;
+    return 0;
+  }
+  for (; index.covered < collection.object().size; index.covered += stride_of(collection)) {
+    index.firsts.emplace(hash_of(collection.items()[index.covered], depth), index.covered);
+  }
+  const auto found = index.firsts.find(hash_of(item, depth));
+  return found == index.firsts.end() ? index.covered : found->second;
+}
+
+void Heap::drop_index(Object& object) {
+  if (std::exchange(object.is_indexed, false)) {
+    indexes_.erase(&object);
+  }
+}
+
 Value* Heap::find(const Value& collection, const Value& item, int depth) {
+  constexpr std::size_t least_indexed = 256;
   const std::span<Value> items = collection.items();
   const std::size_t stride = stride_of(collection);
   const bool is_word = !item.has_object() && item.tag != Tag::Float;
-  meter_.spend(items.size() / items_in_work);
-  for (std::size_t at = 0; at < items.size(); at += stride) {
-    if (is_word ? items[at].bits == item.bits && items[at].tag == item.tag
-                : equal(items[at], item, depth)) {
-      return &items[at];
-    }
+  const std::size_t first = items.size() >= least_indexed && collection.tag >= Tag::Set
+                                ? first_candidate(collection, item, depth)
+                                : 0;
+  std::size_t at = first;
+  while (at < items.size() && !(is_word ? items[at].bits == item.bits && items[at].tag == item.tag
+                                        : equal(items[at], item, depth))) {
+    at += stride;
   }
-  return nullptr;
+  meter_.spend((at - first) / items_in_work);
+  return at < items.size() ? &items[at] : nullptr;
 }
 
 void Heap::insert_at(Value& holder, std::size_t at, std::span<const Value> items) {
   Object& object = writable(holder, items.size());
   meter_.spend((object.size - at) / items_in_work);
+  if (at < object.size) {
+    drop_index(object);
+  }
   Value* end = object.items() + object.size;
   std::copy_backward(object.items() + at, end, end + items.size());
   std::ranges::copy(items, object.items() + at);
@@ -193,6 +253,7 @@ void Heap::add_entry(Value& holder, std::span<const Value> entry) {
 void Heap::erase(Value& holder, std::size_t at) {
   Object& object = writable(holder);
   const std::size_t stride = stride_of(holder);
+  drop_index(object);
   const std::span<Value> gone = holder.items().subspan(at, stride);
   std::ranges::for_each(gone, [&](const Value& item) { release(item); });
   meter_.spend((object.size - at) / items_in_work);
@@ -204,18 +265,9 @@ void Heap::erase(Value& holder, std::size_t at) {
   if (!object.holes.has_object()) {
     object.holes = make(Tag::Seq, 0);
   }
-  // The least slot that has `position` slots in use below it, and is in use itself.
-  const auto position = static_cast<std::int64_t>(at / stride);
   const std::span<Value> holes = object.holes.items();
-  const auto slots =
-      std::views::iota(position, position + static_cast<std::int64_t>(holes.size()) + 1);
-  meter_.spend(holes.size());
-  const Value slot =
-      Value::of(Tag::Int, *std::ranges::partition_point(slots, [&](std::int64_t one) {
-                  return one - std::ranges::count_if(
-                                   holes, [&](const Value& hole) { return hole.bits <= one; }) <
-                         position;
-                }));
+  meter_.spend(holes.size() / items_in_work);
+  const Value slot = Value::of(Tag::Int, slot_at(static_cast<std::int64_t>(at / stride), holes));
   insert_at(object.holes, holes.size(), {&slot, 1});
   object.has_holes = holder.keeps_holes = true;
 }

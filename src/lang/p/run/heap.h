@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <chrono>
 #include <memory>
 #include <vector>
@@ -131,6 +132,10 @@ class Heap {
   Object* carve(std::uint8_t size_class);
   void free(Object& object);
   void destroy(Value value);
+  std::uint64_t hash_of(const Value& value, int depth);
+  /// No entry before this one is the item.
+  std::size_t first_candidate(const Value& collection, const Value& item, int depth);
+  void drop_index(Object& object);
   void unshare(Value& holder, std::size_t more);
   bool equal_objects(const Value& left, const Value& right, int depth);
 
@@ -142,6 +147,15 @@ class Heap {
   std::size_t next_chunk_ = 0;
   std::span<Value> unused_;
   std::vector<Value> dying_;
+
+  /// For a large set or map that is searched often. It lasts until an entry moves.
+  struct Index {
+    int scans = 0;
+    std::size_t covered = 0;
+    /// By hash.
+    boost::unordered_flat_map<std::uint64_t, std::size_t> firsts;
+  };
+  boost::unordered_flat_map<const Object*, Index> indexes_;
 };
 
 /// How many items make one entry.

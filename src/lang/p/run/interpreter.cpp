@@ -147,8 +147,13 @@ Value* Runner::push_frame(Machine& machine, const Function& function) {
       machine.frames.empty()
           ? 0
           : machine.frames.back().base + machine.frames.back().function->frame.size();
-  if (machine.frames.size() >= deepest_calls || base > deepest_calls * 100) [[unlikely]] {
+  if (machine.frames.size() >= deepest_calls) [[unlikely]] {
     fail(Fate::Limit, "calls nest past the limit of {}", machine.frames.size());
+  }
+  // A frame takes about as much as two cells.
+  if (const std::size_t cells = base + function.frame.size() + 2 * machine.frames.size();
+      cells > machine.most_cells) {
+    heap_.charge((cells - std::exchange(machine.most_cells, cells)) * sizeof(Value));
   }
   if (machine.stack.size() < base + function.frame.size()) {
     machine.stack.resize(base + function.frame.size());

@@ -263,11 +263,14 @@ void Runner::enqueue(Machine& sender) {
     set_enabled(target.id, true);
     return;
   }
-  if (target.inbox.size() - target.head >= longest_queue) {
-    fail(Fate::Limit, "this send takes the queue of {} past the limit of {} events",
-         name_of(target), longest_queue);
-  }
   target.inbox.push_back(message);
+  if (target.inbox.size() > target.most_messages) {
+    ++target.most_messages;
+    heap_.charge(sizeof(Message));
+  }
+  if (target.inbox.size() - target.head > longest_queue) {
+    target.flooded_by = sender.span();
+  }
   if (target.phase == Phase::Idle && target.state->on(message.event).takes()) {
     target.phase = Phase::Dequeue;
     set_enabled(target.id, true);

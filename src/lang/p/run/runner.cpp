@@ -101,11 +101,7 @@ Fate Runner::schedule() {
 bool Runner::count_step() {
   meter_.begin_step();
   if (steps_ >= rules_.most_steps) [[unlikely]] {
-    if (rules_.fails_at_bound) {
-      throw Fault(Fate::Limit,
-                  fmt::format("a schedule reached the bound of {} steps", rules_.most_steps),
-                  test_.span);
-    }
+    check_bound();
     return false;
   }
   for (Machine& monitor : monitors_) {
@@ -135,6 +131,24 @@ std::uint32_t Runner::decide(std::uint32_t count, Decision::Kind kind) {
     rules_.decisions->push_back({kind, choice});
   }
   return choice;
+}
+
+void Runner::check_bound() {
+  for (const auto& machine : std::span(machines_).subspan(1, machine_count_ - 1)) {
+    if (const std::size_t length = machine->inbox.size() - machine->head;
+        rules_.is_fair && length > longest_queue && machine->phase != Phase::Halted) {
+      throw Fault(Fate::Limit,
+                  fmt::format("this send keeps filling the queue of {}: at the step bound it holds "
+                              "{} events, past the limit of {}",
+                              name_of(*machine), length, longest_queue),
+                  machine->flooded_by);
+    }
+  }
+  if (rules_.fails_at_bound) {
+    throw Fault(Fate::Limit,
+                fmt::format("a schedule reached the bound of {} steps", rules_.most_steps),
+                test_.span);
+  }
 }
 
 void Runner::check_end() {
@@ -172,6 +186,7 @@ void Runner::initialise(Machine& machine, const MachineType& type) {
   machine.message = machine.passing = {};
   machine.goto_payload = {};
   machine.temperature = machine.head = machine.undeferred = 0;
+  machine.most_cells = machine.most_messages = 0;
   machine.fields = type.fields;
   machine.frames.clear();
   machine.inbox.clear();

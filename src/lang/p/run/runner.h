@@ -40,6 +40,8 @@ struct Rules {
   /// For how many steps a monitor may be hot; 0 for any number.
   std::uint64_t most_temperature = 0;
   bool fails_at_bound = false;
+  /// No machine is starved, so a long queue at the bound is the model's own doing.
+  bool is_fair = false;
   // These are filled in, if they are given.
   std::vector<Decision>* decisions = nullptr;
   Trace* trace = nullptr;
@@ -139,6 +141,11 @@ class Runner {
     /// The inbox starts here, and what lies before `undeferred` is deferred in this state.
     std::size_t head = 0;
     std::size_t undeferred = 0;
+    /// The send that last made the queue longer than `longest_queue`.
+    Span flooded_by;
+    /// The most that its stack and its inbox have held, which the heap has been charged for.
+    std::size_t most_cells = 0;
+    std::size_t most_messages = 0;
 
     Span span() const;
   };
@@ -151,6 +158,7 @@ class Runner {
   bool count_step();
   std::uint32_t decide(std::uint32_t count, Decision::Kind kind);
   void check_end();
+  void check_bound();
   static void initialise(Machine& machine, const MachineType& type);
   Value create(std::uint32_t interface, Value payload);
   void set_enabled(std::uint32_t id, bool is_enabled);

@@ -28,7 +28,7 @@ void Runner::append_text(const Value& value, std::string& out, int depth) {
     case Tag::Bool: out += value.bits != 0 ? "True" : "False"; return;
     case Tag::Int: out += fmt::format_int(value.bits).c_str(); return;
     case Tag::Float: out += p::text_of(value.real()); return;
-    case Tag::Event: out += program_.events[value.bits].name; return;
+    case Tag::Event: out += value.bits == halt_event ? "PHalt" : program_.events[value.bits].name; return;
     case Tag::Machine: out += name_of(*machines_[value.bits]); return;
     case Tag::String: out += value.text(); return;
     default: break;

@@ -1,4 +1,5 @@
 // Depth-first search. It keeps only decisions and hashes, and runs again from the start to go back.
+#include <algorithm>
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include "lang/p/search/explore.h"
@@ -16,10 +17,12 @@ class Walker final : public Chooser {
 
   std::uint32_t number(Runner& runner, std::uint32_t count, Decision::Kind kind) override {
     if (depth_ == path_.size()) {
-      if (!seen_.insert(runner.state_hash(kind)).second) {
+      const std::uint64_t hash = runner.state_hash(kind);
+      if (!seen_.insert(hash).second) {
+        has_cycle_ = has_cycle_ || std::ranges::count(path_, hash, &Fork::hash) > 0;
         return drop;
       }
-      path_.push_back({0, count});
+      path_.push_back({0, count, hash});
     }
     return path_[depth_++].taken;
   }
@@ -34,15 +37,18 @@ class Walker final : public Chooser {
   }
 
   std::size_t states() const { return seen_.size(); }
+  bool has_cycle() const { return has_cycle_; }
 
  private:
   struct Fork {
     std::uint32_t taken = 0;
     std::uint32_t count = 0;
+    std::uint64_t hash = 0;
   };
 
   std::vector<Fork> path_;
   std::size_t depth_ = 0;
+  bool has_cycle_ = false;
   boost::unordered_flat_set<std::uint64_t> seen_;
 };
 
@@ -62,6 +68,7 @@ bool walk(Runner& runner, const Search& search, const Rules& rules, const OnProg
     result.schedule.decisions.clear();
     Ending ending = runner.run(walker, rules);
     result.states = std::max(result.states, walker.states());
+    result.has_cycle = result.has_cycle || walker.has_cycle();
     result.is_out_of_time = ending.fate == Fate::OutOfTime;
     if (result.is_out_of_time) {
       return false;

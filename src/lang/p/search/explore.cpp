@@ -1,5 +1,7 @@
 #include "lang/p/search/explore.h"
 
+#include <algorithm>
+
 #include "lang/p/search/shorten.h"
 
 namespace assay::p {
@@ -13,29 +15,47 @@ double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
+bool can_be_hot(const Test& test) {
+  return std::ranges::any_of(test.monitors, [](const MachineType* monitor) {
+    return std::ranges::any_of(monitor->states, &State::is_hot);
+  });
+}
+
+void sample_liveness(const Program& program, const Test& test, Search search, Workers& workers,
+                     Exploration& result) {
+  constexpr std::uint64_t schedules = 20;
+  search.strategy = {Strategy::Kind::Random};
+  search.schedules = schedules;
+  Exploration sampled{.reached = result.reached, .schedule = {test.name}};
+  sample(program, test, search, deadline_of(search), workers, [](double) {}, sampled);
+  result.leaves_liveness_open = result.has_cycle;
+  result.stop = std::move(sampled.stop);
+  result.schedule = std::move(sampled.schedule);
+}
+
 }  // namespace
 
 Exploration explore(const Program& program, const Test& test, const Search& search,
                     Workers& workers, const OnProgress& on_progress) {
   const Clock::time_point start = Clock::now();
   Exploration result{.reached = std::vector<bool>(program.sites.size()), .schedule = {test.name}};
+  const Clock::time_point deadline = deadline_of(search);
   if (search.strategy.kind == Strategy::Kind::Exhaustive) {
-    Runner runner(program, test, search.memory, deadline_of(search));
+    Runner runner(program, test, search.memory, deadline);
     exhaust(runner, search, on_progress, result);
+    if (!result.stop && (result.has_cycle || !result.is_complete) && can_be_hot(test)) {
+      sample_liveness(program, test, search, workers, result);
+    }
   } else {
-    sample(program, test, search, deadline_of(search), workers, on_progress, result);
+    sample(program, test, search, deadline, workers, on_progress, result);
   }
   result.seconds = seconds_since(start);
   if (result.stop && is_bug(result.stop->fate)) {
     result.found_steps = result.stop->steps;
-    Runner shortening(program, test, search.memory, deadline_of(search));
+    Runner shortening(program, test, search.memory, deadline);
     shorten(shortening, *result.stop, search.seed, result.schedule.decisions);
-    Runner tracing(program, test, search.memory, deadline_of(search));
-    // A bug at the step bound is none to a replay, which has no bound.
-    if (Ending again = replay(tracing, result.schedule, &result.trace);
-        again.fate == result.stop->fate) {
-      result.stop = std::move(again);
-    }
+    Runner tracing(program, test, search.memory, Clock::time_point::max());
+    result.stop = replay(tracing, result.schedule, search.bounds.fails_at_bound, result.trace);
   }
   return result;
 }
@@ -45,7 +65,7 @@ Exploration explore_one(const Program& program, const Test& test, const Search& 
   const Clock::time_point start = Clock::now();
   Runner runner(program, test, search.memory, deadline_of(search));
   Exploration result{.schedule = schedule};
-  Ending ending = replay(runner, schedule, &result.trace);
+  Ending ending = replay(runner, schedule, search.bounds.fails_at_bound, result.trace);
   result.is_out_of_time = ending.fate == Fate::OutOfTime;
   result.schedules = result.is_out_of_time ? 0 : 1;
   result.steps = result.found_steps = ending.steps;

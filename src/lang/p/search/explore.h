@@ -33,6 +33,10 @@ struct Exploration {
   // Of an exhaustive search.
   std::size_t states = 0;
   bool is_complete = false;
+  /// Some run comes back to a state that it was in, so it can go on for ever.
+  bool has_cycle = false;
+  /// That, in a test with a monitor that can be hot, which an exhaustive search cannot judge.
+  bool leaves_liveness_open = false;
   /// By site.
   std::vector<bool> reached;
   double seconds = 0;

@@ -100,12 +100,19 @@ Schedule read_schedule(const fs::path& file) {
   return schedule;
 }
 
-Ending replay(Runner& runner, const Schedule& schedule, Trace* trace) {
-  Replayer replayer(schedule.decisions);
-  Ending ending =
-      runner.run(replayer, {.most_steps = Runner::never,
-                            .most_temperature = schedule.is_fair ? schedule.most_temperature : 0,
-                            .trace = trace});
+Ending replay(Runner& runner, const Schedule& schedule, bool fails_at_bound, Trace& trace) {
+  const auto run = [&](std::uint64_t most_steps, Trace* into) {
+    Replayer replayer(schedule.decisions);
+    return runner.run(replayer, {most_steps, schedule.is_fair ? schedule.most_temperature : 0,
+                                 fails_at_bound, schedule.is_fair, nullptr, into});
+  };
+  Ending ending = run(Runner::never, &trace);
+  // The file does not say that it ends at a step bound, where a run can fail too.
+  if (ending.fate == Fate::Dropped && ending.steps == schedule.decisions.size()) {
+    if (Ending at_bound = run(ending.steps, nullptr); is_bug(at_bound.fate)) {
+      return at_bound;
+    }
+  }
   if (ending.fate == Fate::Dropped ||
       (ending.fate == Fate::Finished && ending.steps < schedule.decisions.size())) {
     ending.fate = Fate::Dropped;

@@ -21,6 +21,6 @@ std::string as_text(const Schedule& schedule);
 Schedule read_schedule(const fs::path& file);
 
 /// Ends as `Dropped`, with the reason, if the decisions do not fit the program.
-Ending replay(Runner& runner, const Schedule& schedule, Trace* trace);
+Ending replay(Runner& runner, const Schedule& schedule, bool fails_at_bound, Trace& trace);
 
 }  // namespace assay::p

@@ -36,7 +36,7 @@ struct Bounds {
 
   Rules rules(bool is_fair) const {
     return {is_fair ? fair_steps : unfair_steps, is_fair ? temperature.value_or(fair_steps / 2) : 0,
-            fails_at_bound};
+            fails_at_bound, is_fair};
   }
 };
 
