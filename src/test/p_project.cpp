@@ -50,6 +50,7 @@ std::vector<const p::Test*> selected(const p::Program& program, const Options& o
 
 std::vector<report::Evidence> evidence_of(const p::Trace& trace) {
   std::vector<report::Evidence> lines;
+  lines.reserve(trace.entries.size());
   for (const p::Trace::Entry& entry : trace.entries) {
     lines.push_back({describe(entry), entry.place});
   }

@@ -58,8 +58,8 @@ class Reader {
     if (is_project_file(path) && !fs::is_directory(path)) {
       seen_.insert(fs::canonical(path));
       add_project(path, true);
-      for (std::size_t at = 0; at < project_.included.size(); ++at) {
-        add_project(fs::path(project_.included[at]), false);
+      for (std::size_t done = 0; done < project_.included.size();) {
+        add_project(fs::path(project_.included[done++]), false);
       }
     } else {
       add_input(path);

@@ -80,6 +80,7 @@ std::string describe(const Type* type) {
     return std::string(type->name);
   }
   std::vector<std::string> parts;
+  parts.reserve(type->items.size());
   for (const Type* item : type->items) {
     parts.push_back(type->is(NamedTuple)
                         ? fmt::format("{}: {}", type->fields[parts.size()], describe(item))

@@ -36,6 +36,7 @@ const Type* Context::resolve(const Node& written) {
     return primitive(Kind::Error);
   }
   std::vector<const Type*> items;
+  items.reserve(written.items.size());
   for (const Node& item : written.items) {
     items.push_back(resolve(item.kind == Node::Kind::Labelled ? item[0] : item));
   }

@@ -97,7 +97,8 @@ class Expander {
             primitive(values_.back().back().tag == Tag::Bool ? Type::Kind::Bool : Type::Kind::Int),
             item.span);
       }
-      if ((count *= values_.back().size()) > most_tests) {
+      count *= values_.back().size();
+      if (count > most_tests) {
         fail(parameter.name,
              fmt::format("the parameters have more than the limit of {} combinations", most_tests));
       }

@@ -93,7 +93,7 @@ Value Heap::text(std::string_view text) {
 /// Without recursion, since values can nest without end.
 void Heap::destroy(Value value) {
   const auto let_go = [&](const Value& item) {
-    if (item.is_owner && item.object().holders != 0 && --item.object().holders == 0) {
+    if (lets_go_last(item)) {
       dying_.push_back(item);
     }
   };

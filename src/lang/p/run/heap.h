@@ -22,7 +22,8 @@ class Meter {
   explicit Meter(Clock::time_point deadline) : deadline_(deadline) {}
 
   void spend(std::uint64_t work = 1) {
-    if ((spent_ += work) > next_look_) [[unlikely]] {
+    spent_ += work;
+    if (spent_ > next_look_) [[unlikely]] {
       look();
     }
   }
@@ -78,7 +79,7 @@ class Heap {
     return value;
   }
   void release(const Value& value) {
-    if (value.is_owner && value.object().holders != 0 && --value.object().holders == 0) {
+    if (lets_go_last(value)) {
       destroy(value);
     }
   }
@@ -114,6 +115,13 @@ class Heap {
   void require_shallow(int depth);
 
  private:
+  /// Gives up the value's count, if it holds one. True if nothing else holds its object.
+  static bool lets_go_last(const Value& value) {
+    if (!value.is_owner || value.object().holders == 0) {
+      return false;
+    }
+    return --value.object().holders == 0;
+  }
   static std::size_t capacity_of(const Object& object) {
     return std::size_t{2} << object.size_class;
   }

@@ -48,7 +48,7 @@ ASSAY_INLINE Cell& present(Cell& value) {
   if (value.tag == Tag::Null) [[unlikely]] {
     fail(Fate::RunTimeError, "null is used where a value is needed");
   }
-  return value;
+  return value;  // NOLINT(bugprone-return-const-ref-from-parameter): `Cell&` takes no temporary.
 }
 
 ASSAY_INLINE Value integer(std::uint64_t bits) {
