@@ -19,19 +19,21 @@ assay_layer(store PUBLIC assay_base PRIVATE SQLiteCpp)
 assay_layer(report PUBLIC assay_base nlohmann_json::nlohmann_json)
 assay_layer(settings PUBLIC assay_process assay_report PRIVATE tomlplusplus::tomlplusplus)
 assay_layer(smt PUBLIC assay_process PRIVATE re2)
+assay_layer(agent PUBLIC assay_process PRIVATE nlohmann_json::nlohmann_json re2)
 assay_layer(lang/move
   PUBLIC assay_base assay_report assay_settings
   PRIVATE assay_process assay_store tomlplusplus::tomlplusplus cryptopp secp256k1 sodium)
-assay_layer(lang/p PUBLIC assay_base assay_report)
+assay_layer(lang/p PUBLIC assay_base assay_report assay_settings)
 assay_layer(test PUBLIC assay_move assay_p PRIVATE assay_store re2)
-assay_layer(mutate PUBLIC assay_move assay_store)
+assay_layer(mutate PUBLIC assay_move assay_p assay_store)
 assay_embed_text(assay_mutate viewer.inc
   ${npm_modules}/mutation-testing-elements/dist/mutation-test-elements.js)
 assay_layer(verify
   PUBLIC assay_process assay_store assay_report assay_settings assay_smt
   PRIVATE re2 tomlplusplus::tomlplusplus)
 assay_embed_runtime(assay_verify)
-assay_layer(audit PUBLIC assay_verify assay_test assay_mutate)
+assay_layer(mine PUBLIC assay_agent assay_mutate assay_test PRIVATE assay_smt)
+assay_layer(audit PUBLIC assay_verify assay_test assay_mutate assay_mine)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(assay ${cli_sources})

@@ -4,9 +4,10 @@
 #include <array>
 #include <ranges>
 
-#include "lang/move/discovery.h"
-#include "mutate/move_tests.h"
+#include "lang/move/package/manifest.h"
+#include "mine/report.h"
 #include "mutate/report.h"
+#include "mutate/targets.h"
 #include "test/report.h"
 #include "verify/report.h"
 
@@ -27,12 +28,16 @@ std::unique_ptr<report::Report> run_verify(std::span<const fs::path> files, cons
   return make_report(verify::verify({.files = std::move(found.files)}, chosen));
 }
 
-std::vector<fs::path> packages_among(std::span<const fs::path> files) {
-  std::vector<fs::path> packages;
-  for (const fs::path& manifest : files | std::views::filter(move::is_manifest)) {
-    packages.push_back(manifest.parent_path());
+/// Only `test` can search exhaustively, or until its time is up.
+p::Choice choice_of(const Options& options) {
+  p::Choice choice{options.models.search, options.move.filter};
+  if (choice.search.schedules == 0U) {
+    choice.search.schedules.reset();
   }
-  return packages;
+  if (choice.search.strategy.kind == p::Strategy::Kind::Exhaustive) {
+    choice.search.strategy = {};
+  }
+  return choice;
 }
 
 std::unique_ptr<report::Report> run_test(std::span<const fs::path> files, const Options& options,
@@ -55,8 +60,8 @@ std::unique_ptr<report::Report> run_test(std::span<const fs::path> files, const 
 
 std::unique_ptr<report::Report> run_mutate(std::span<const fs::path> files, const Options& options,
                                            std::vector<PassedOver>& /*passed_over*/) {
-  const std::vector<fs::path> packages = packages_among(files);
-  if (packages.empty()) {
+  const std::vector<fs::path> targets = mutate::targets_among(files);
+  if (targets.empty()) {
     return nullptr;
   }
   const mutate::Options chosen{.settings = options.settings,
@@ -64,11 +69,19 @@ std::unique_ptr<report::Report> run_mutate(std::span<const fs::path> files, cons
                                .min_score = options.min_score,
                                .most_shown = 5,
                                .keep_going = true};
-  mutate::Result result = mutate::mutate_move(packages, {options.move}, chosen);
+  mutate::Result result = mutate::mutate_targets(targets, {options.move}, choice_of(options), chosen);
   // The test job has named the packages without tests.
   result.passed_over.clear();
   return result.mutants.empty() && result.findings.empty() ? nullptr
                                                            : make_report(std::move(result), chosen);
+}
+
+std::unique_ptr<report::Report> run_mine(std::span<const fs::path> files, const Options& options,
+                                         std::vector<PassedOver>& /*passed_over*/) {
+  std::vector<fs::path> projects;
+  std::ranges::copy_if(files, std::back_inserter(projects), p::is_project_file);
+  mine::Result result = mine::audit_monitors(projects, {options.settings, choice_of(options)});
+  return result.candidates.empty() ? nullptr : make_report(std::move(result));
 }
 
 }  // namespace
@@ -77,7 +90,8 @@ std::span<const Job> jobs() {
   static constexpr std::array table{
       Job{"verify", verify::may_be_proof, run_verify},
       Job{"test", test::is_project_file, run_test},
-      Job{"mutate", move::is_manifest, run_mutate},
+      Job{"mutate", test::is_project_file, run_mutate},
+      Job{"mine", p::is_project_file, run_mine},
   };
   return table;
 }

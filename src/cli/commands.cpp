@@ -12,12 +12,15 @@
 #include "base/error.h"
 #include "base/interrupt.h"
 #include "base/text.h"
-#include "lang/move/discovery.h"
+#include "lang/move/package/manifest.h"
+#include "mine/report.h"
 #include "mutate/html.h"
 #include "mutate/mutant_files.h"
 #include "mutate/report.h"
 #include "mutate/saved.h"
+#include "mutate/targets.h"
 #include "process/scratch.h"
+#include "store/store.h"
 #include "test/html.h"
 #include "test/report.h"
 #include "verify/report.h"
@@ -98,6 +101,15 @@ verify::ProofFile save_standard_input(const verify::Language* language, const fs
   return {file, language};
 }
 
+p::Choice choice_of(const Arguments& arguments) {
+  p::Choice choice = arguments.mining.choice;
+  choice.search = arguments.models.search;
+  choice.filter = arguments.move.filter;
+  choice.prefix = arguments.models.prefix;
+  std::ranges::transform(arguments.foreign, std::back_inserter(choice.foreign), existing_path);
+  return choice;
+}
+
 void flush_output() {
   if (!std::cout.flush()) {
     throw Error("cannot write the result: {}", system_error_text());
@@ -175,8 +187,7 @@ int run_test(const Arguments& arguments) {
   const fs::path root = root_of({&path, 1});
   test::Options options{settings::resolve(arguments.flags, root), arguments.move, arguments.models,
                         arguments.coverage || !arguments.lcov.empty(), arguments.list_tests};
-  std::ranges::transform(arguments.foreign, std::back_inserter(options.models.foreign),
-                         existing_path);
+  options.models.foreign = choice_of(arguments).foreign;
   if (!arguments.replay.empty()) {
     options.models.replay = p::read_schedule(existing_path(arguments.replay));
   }
@@ -221,10 +232,13 @@ int run_mutate(const Arguments& arguments) {
   options.settings = settings::resolve(arguments.flags, root);
   options.use_cache = !arguments.no_cache;
   options.only_generates |= !arguments.mutant_folder.empty();
-  const std::vector<fs::path> packages =
-      is_loose ? std::vector{root} : move::find_packages(path, options.settings.excluded);
+  std::vector<fs::path> packages =
+      is_loose ? std::vector<fs::path>() : mutate::targets_among(test::find_targets(path, options.settings.excluded));
+  if (packages.empty()) {
+    packages.push_back(path);
+  }
   const fs::path home = root_of(packages);
-  if (path != home && is_within(path, home) && !move::is_manifest(path)) {
+  if (path != home && is_within(path, home) && !test::is_project_file(path)) {
     options.selection.within = path;
   }
   if (!arguments.generated_mutants.empty()) {
@@ -244,7 +258,7 @@ int run_mutate(const Arguments& arguments) {
   require_place_for(arguments.output);
   require_place_for(arguments.html);
 
-  mutate::Result result = mutate_move(packages, move, options);
+  mutate::Result result = mutate_targets(packages, move, choice_of(arguments), options);
   if (options.only_generates) {
     write_mutant_files(folder, result.mutants, home, !arguments.no_overwrite);
   }
@@ -255,6 +269,36 @@ int run_mutate(const Arguments& arguments) {
     replace_file(arguments.html, as_html(result, home));
   }
   return deliver(*make_report(std::move(result), options), arguments, options.settings, {root, {}});
+}
+
+int run_mine(const Arguments& arguments) {
+  const fs::path path = package_path(arguments.positional, arguments);
+  const fs::path root = root_of({&path, 1});
+  mine::Options options = arguments.mining;
+  options.settings = settings::resolve(arguments.flags, root);
+  options.choice = choice_of(arguments);
+  options.use_cache = !arguments.no_cache;
+  options.uses_real_checker = arguments.models.uses_real_checker;
+  options.candidates = arguments.candidates.empty() ? "" : existing_path(arguments.candidates);
+  options.intent = arguments.intent.empty() ? "" : read_file(existing_path(arguments.intent));
+  options.agent.transcripts = arguments.transcripts;
+  if (const auto cache = store::cache_folder(); cache && arguments.transcripts.empty()) {
+    options.agent.transcripts = *cache / "transcripts" / fmt::format("{}-{}", std::time(nullptr), getpid());
+  }
+  if (!arguments.output.empty()) {
+    mine::require_replaceable(arguments.output);
+  }
+  std::vector<fs::path> projects = test::find_targets(path, options.settings.excluded);
+  std::erase_if(projects, move::is_manifest);
+  if (projects.size() != 1) {
+    throw Error("`assay mine` takes one P project, and {} holds {}", path.string(),
+                projects.empty() ? "none" : fmt::format("these: {}", fmt::join(projects | std::views::transform([](const fs::path& one) { return one.string(); }), ", ")));
+  }
+  mine::Result result = mine::mine(projects.front(), options);
+  if (!arguments.output.empty()) {
+    replace_file(arguments.output, as_monitors(result));
+  }
+  return deliver(*make_report(std::move(result)), arguments, options.settings, {root, {}});
 }
 
 int run_report(const Arguments& arguments) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "mine/mine.h"
 #include "mutate/move_tests.h"
 #include "settings/settings.h"
 #include "test/test.h"
@@ -39,6 +40,10 @@ struct Arguments {
   std::string html;
   std::string output;
   std::string mutants_shown = "alive";
+  mine::Options mining;
+  std::string candidates;
+  std::string intent;
+  std::string transcripts;
 };
 
 // Each prints its report and gives the exit status, or throws.
@@ -46,6 +51,7 @@ int run_audit(const Arguments& arguments);
 int run_verify(const Arguments& arguments);
 int run_test(const Arguments& arguments);
 int run_mutate(const Arguments& arguments);
+int run_mine(const Arguments& arguments);
 int run_report(const Arguments& arguments);
 int run_doctor(const Arguments& arguments);
 

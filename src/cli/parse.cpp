@@ -108,15 +108,32 @@ void add_max_steps(CLI::App& app, Arguments& arguments) {
       ->type_name("N[,N]");
 }
 
-void add_search_flags(CLI::App& app, Arguments& arguments) {
+void add_search_flags(CLI::App& app, Arguments& arguments,
+                      const std::string& budget = "P schedules for each test; 0 until --timeout (default: 100000, or 20000000 steps)") {
   p::Search& search = arguments.models.search;
   add_number<std::uint64_t>(
-      app, "-s,-i,--schedules,--iterations", "N", search.schedules, 0, INT64_MAX / 2,
-      "P schedules for each test; 0 until --timeout (default: 100000, or 20000000 steps)");
+      app, "-s,-i,--schedules,--iterations,--iters", "N", search.schedules, 0, INT64_MAX / 2, budget);
   app.add_option_function<std::string>(
          "--strategy", [&](const std::string& text) { search.strategy = p::parse_strategy(text); },
          "mix (default), random, probabilistic[:N], pct[:N], fairpct[:N], pos or exhaustive")
       ->type_name("NAME");
+}
+
+void add_project_flags(CLI::App& app, Arguments& arguments) {
+  app.add_option("--testcase", arguments.models.prefix,
+                 "Run only the P tests whose name starts with this; also -tc")
+      ->type_name("NAME");
+  app.add_option("--foreign", arguments.foreign,
+                 "A P file that defines the project's foreign types and functions")
+      ->allow_extra_args(false)
+      ->type_name("FILE");
+}
+
+void add_engine_flag(CLI::App& app, Arguments& arguments) {
+  app.add_option_function<std::string>(
+         "--engine", [&](const std::string& name) { arguments.models.uses_real_checker = name == "p"; },
+         "With `p`, the real checker runs P projects, unconfined")
+      ->check(CLI::IsMember({"assay", "p"}));
 }
 
 void add_model_flags(CLI::App& app, Arguments& arguments) {
@@ -136,9 +153,7 @@ void add_model_flags(CLI::App& app, Arguments& arguments) {
                : app.add_flag_callback("--sch-" + name, [take] { take(""); }))
         ->group("As in p check");
   }
-  app.add_option("--testcase", options.prefix,
-                 "Run only the P tests whose name starts with this; also -tc")
-      ->type_name("NAME");
+  add_project_flags(app, arguments);
   app.add_flag("--list-tests", arguments.list_tests, "Print the tests' names, and run none");
   app.add_flag("--fail-on-maxsteps", options.search.bounds.fails_at_bound,
                "A P schedule that reaches the step bound fails");
@@ -153,14 +168,7 @@ void add_model_flags(CLI::App& app, Arguments& arguments) {
          [&](const std::string& folder) { options.schedule_folder = fs::absolute(folder); },
          "Save counterexamples here (default: beside the cache)")
       ->type_name("FOLDER");
-  app.add_option("--foreign", arguments.foreign,
-                 "A P file that defines the project's foreign types and functions")
-      ->allow_extra_args(false)
-      ->type_name("FILE");
-  app.add_option_function<std::string>(
-         "--engine", [&](const std::string& name) { options.uses_real_checker = name == "p"; },
-         "With `p`, the real checker runs P projects, unconfined")
-      ->check(CLI::IsMember({"assay", "p"}));
+  add_engine_flag(app, arguments);
 }
 
 /// `p check` has long flags with one dash, and gives `--max-steps` two words. CLI11 takes the
@@ -310,6 +318,8 @@ void add_mutate_flags(CLI::App& app, Arguments& arguments) {
   app.add_option("--against")
       ->description("What judges the mutants")
       ->check(CLI::IsMember({"tests"}));
+  add_search_flags(app, arguments, "P schedules for each mutant (default: 5000, or 500000 steps)");
+  add_project_flags(app, arguments);
   add_selection_flags(app, arguments);
   add_command_flags(app, arguments);
   add_min_score(app, arguments);
@@ -341,6 +351,54 @@ void add_mutate_flags(CLI::App& app, Arguments& arguments) {
       ->description("The same")
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   add_package_flags(app, arguments);
+}
+
+void add_agent_flags(CLI::App& app, Arguments& arguments) {
+  agent::Options& options = arguments.mining.agent;
+  static const std::map<std::string, agent::Api> apis{{"openai", agent::Api::OpenAi},
+                                                      {"anthropic", agent::Api::Anthropic}};
+  CLI::Option* command =
+      app.add_option("--agent", options.command, "A language model: it reads a prompt, and prints the answer")
+          ->type_name("'COMMAND'");
+  CLI::Option* model = app.add_option("--model", options.model, "The endpoint's model")->type_name("NAME");
+  model->needs(app.add_option("--endpoint", options.endpoint, "Or one behind an OpenAI-compatible or Anthropic address")
+      ->type_name("URL")
+      ->excludes(command)
+      ->needs(model));
+  add_choice(app, "--api", options.api, apis, "The endpoint's protocol (default: as its address suggests)");
+  add_number(app, "--agent-timeout", "SECONDS", options.seconds, settings::least_seconds,
+             settings::most_seconds, "Time limit for each call (default: 180)");
+  add_number(app, "--max-calls", "N", options.most_calls, 0U, 100'000U, "Calls in all, with retries (default: 60)");
+  app.add_option("--transcripts", arguments.transcripts, "Save each prompt and answer here (default: beside the cache)")
+      ->type_name("FOLDER");
+}
+
+void add_mine_flags(CLI::App& app, Arguments& arguments) {
+  mine::Options& options = arguments.mining;
+  app.add_option("PATH", arguments.positional, "A P project (default: .)");
+  app.add_option("--project", arguments.paths, "The same as PATH")->allow_extra_args(false)->type_name("PATH");
+  app.add_option("--candidates", arguments.candidates, "Check just these: P monitors, or the toolkit's JSON")
+      ->type_name("FILE");
+  app.add_option("--emit", arguments.output, "Write the smallest set that kills as much, as P")->type_name("FILE");
+  app.add_option("--top", options.most_shown, "Invariants to show; 0 for all (default: 25)")
+      ->check(CLI::Range(0, INT32_MAX));
+  CLI::Option* main = app.add_option("--main", options.choice.main, "With --assert-in, stands in for the project's tests")
+                          ->type_name("MACHINE");
+  main->needs(app.add_option("--assert-in", options.choice.module, "The module that --main runs in")
+                  ->type_name("MODULE")
+                  ->needs(main));
+  app.add_option("-f,--filter", arguments.move.filter, "Run only the tests whose name holds this")->type_name("TEXT");
+  app.add_flag("--no-learn", options.skips_learning, "Take only the language model's proposals");
+  app.add_flag("--no-rank", options.skips_ranking, "Try no mutants");
+  app.add_option("--intent", arguments.intent, "Tell the language model what the system should do")->type_name("FILE");
+  add_number(app, "--repair-rounds", "N", options.repair_rounds, 0U, 20U,
+             "Times that the language model may repair a monitor (default: 3)");
+  add_agent_flags(app, arguments);
+  add_search_flags(app, arguments, "Schedules, shared among the tests (default: 10000, or 20000000 steps)");
+  add_max_steps(app, arguments);
+  add_project_flags(app, arguments);
+  add_engine_flag(app, arguments);
+  add_job_flags(app, arguments);
 }
 
 void add_report_flags(CLI::App& app, Arguments& arguments) {
@@ -409,8 +467,11 @@ int parse_and_run(int count, char** words) {
   add_model_flags(*test, arguments);
 
   CLI::App* mutate =
-      app.add_subcommand("mutate", "Would this Move package's tests notice a fault?");
+      app.add_subcommand("mutate", "Would this Move package's tests, or this P project's, notice a fault?");
   add_mutate_flags(*mutate, arguments);
+
+  CLI::App* mine = app.add_subcommand("mine", "Which invariants does this P model keep, and which matter?");
+  add_mine_flags(*mine, arguments);
 
   CLI::App* report = app.add_subcommand("report", "Show a saved mutation report");
   add_report_flags(*report, arguments);
@@ -428,6 +489,7 @@ int parse_and_run(int count, char** words) {
                                      {verify, run_verify},
                                      {test, run_test},
                                      {mutate, run_mutate},
+                                     {mine, run_mine},
                                      {report, run_report},
                                      {doctor, run_doctor}}) {
     if (*command) {

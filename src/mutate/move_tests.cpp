@@ -8,7 +8,7 @@
 #include "lang/move/mutation/operators.h"
 #include "lang/move/mutation/patch.h"
 #include "lang/move/mutation/toolchain.h"
-#include "mutate/selection.h"
+
 #include "process/tool.h"
 #include "report/refusal.h"
 
@@ -264,10 +264,7 @@ std::vector<move::Package> load(const fs::path& folder, const MoveOptions& optio
 
 }  // namespace
 
-Result mutate_move(std::span<const fs::path> packages, const MoveOptions& move_options,
-                   Options options) {
-  options.known_operators = move::mutation_names;
-  require_known("operator", options.selection.operators, options.known_operators);
+void apply_move_presets(const MoveOptions& move_options, Options& options) {
   if (!move_options.mode.empty()) {
     options.selection.operators = move::operators_of_mode(move_options.mode);
   }
@@ -284,13 +281,14 @@ Result mutate_move(std::span<const fs::path> packages, const MoveOptions& move_o
   } else if (commands.run.empty() && !commands.build.empty()) {
     throw Error("--build needs --run or --confirm");
   }
-  const bool needs_tests = !options.only_generates && (options.keep_going || packages.size() > 1);
-  const auto open = [&](const fs::path& folder, Workers& workers) {
-    auto subject =
-        std::make_unique<MoveTests>(load(folder, move_options), move_options, options, workers);
-    return needs_tests && !subject->has_tests() ? nullptr : std::move(subject);
-  };
-  return run_mutants(packages, open, options);
+  }
+
+std::unique_ptr<Subject> open_move_package(const fs::path& folder, const MoveOptions& move_options,
+                                           const Options& options, Workers& workers,
+                                           bool needs_tests) {
+  auto subject =
+      std::make_unique<MoveTests>(load(folder, move_options), move_options, options, workers);
+  return needs_tests && !subject->has_tests() ? nullptr : std::move(subject);
 }
 
 }  // namespace assay::mutate

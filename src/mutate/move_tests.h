@@ -17,7 +17,11 @@ struct MoveOptions {
 };
 
 /// `aptos` as the test command stands for that toolchain's own commands.
-Result mutate_move(std::span<const fs::path> packages, const MoveOptions& move_options,
-                   Options options);
+void apply_move_presets(const MoveOptions& move_options, Options& options);
+
+/// Null if it `needs_tests` and has none.
+std::unique_ptr<Subject> open_move_package(const fs::path& folder, const MoveOptions& move_options,
+                                           const Options& options, Workers& workers,
+                                           bool needs_tests);
 
 }  // namespace assay::mutate

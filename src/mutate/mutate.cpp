@@ -70,6 +70,7 @@ class Run {
     }
     if (!mutants.empty()) {
       judge(*subject, mutants);
+      result_.scores.push_back({path, tally_of(mutants)});
       keep(std::move(mutants));
     }
   }

@@ -12,11 +12,18 @@
 
 namespace assay::mutate {
 
+struct Score {
+  /// A package or a project.
+  fs::path path;
+  Tally tally;
+};
+
 struct Result {
   /// What the mutants point into. Moving a deque leaves its items in place.
   std::deque<Source> sources;
   /// In the order of the source.
   std::vector<Mutant> mutants;
+  std::vector<Score> scores;
   /// Those that judged them.
   std::vector<std::string> checks;
   /// Other than what the mutants' statuses say.

@@ -42,6 +42,10 @@ class MutateReport : public report::Report {
     for (std::size_t at = 0; at < status_names.size(); ++at) {
       json.field(status_names.at(at), tally_.of(static_cast<Status>(at)));
     }
+    json.objects_field("scores", result_.scores, [&](const Score& one) {
+      json.path_field("path", one.path);
+      json.field("score", one.tally.score());
+    });
     json.field("cached", result_.recalled);
     json.field("root", json.root().native());
     json.objects_field("mutants", result_.mutants,
@@ -72,6 +76,10 @@ class MutateReport : public report::Report {
     }
     if (options_.matrix) {
       print_matrix(terminal);
+    }
+    for (const Score& one : std::span(result_.scores).first(result_.scores.size() > 1 ? result_.scores.size() : 0)) {
+      terminal.write(fmt::format("  {:>6}  ", as_percentage(one.tally.score())), tone_of(one.tally))
+          .line(terminal.show(one.path));
     }
     print_totals(terminal);
   }

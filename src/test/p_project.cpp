@@ -14,8 +14,7 @@ using p::Fate;
 using report::Finding;
 using report::Level;
 
-/// A finding ends with this much of its trace.
-constexpr std::size_t most_evidence = 60;
+
 
 std::vector<const p::Test*> selected(const p::Program& program, const Options& options) {
   const std::optional<p::Schedule>& replay = options.models.replay;
@@ -48,20 +47,7 @@ std::vector<const p::Test*> selected(const p::Program& program, const Options& o
   return tests;
 }
 
-std::vector<report::Evidence> evidence_of(const p::Trace& trace) {
-  std::vector<report::Evidence> lines;
-  lines.reserve(trace.entries.size());
-  for (const p::Trace::Entry& entry : trace.entries) {
-    lines.push_back({describe(entry), entry.place});
-  }
-  if (lines.size() > most_evidence) {
-    const std::size_t cut = lines.size() - most_evidence + 1;
-    lines.erase(lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(cut) - 1);
-    lines.front() = {fmt::format("after {} earlier ones, of which --html and --json show more:",
-                                 cut + trace.left_out)};
-  }
-  return lines;
-}
+
 
 class ProjectRun {
  public:
@@ -71,14 +57,8 @@ class ProjectRun {
         program_(program),
         options_(options),
         findings_(findings),
-        search_(options.models.search),
-        reached_(program.sites.size()) {
-    const settings::Settings& settings = options.settings;
-    search_.seed = settings.seed.value_or(0);
-    search_.time = process::Seconds(settings.timeout.value_or(search_.time.count()));
-    search_.memory =
-        settings.memory.value_or(search_.memory / process::mebibyte) * process::mebibyte;
-  }
+        search_(options.models.search.under(options.settings)),
+        reached_(program.sites.size()) {}
 
   void run(std::span<const p::Test* const> tests, std::span<TestResult> results, Workers& workers) {
     report::Progress progress("test", tests.size());

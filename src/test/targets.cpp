@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "lang/move/discovery.h"
 #include "lang/move/package/manifest.h"
 #include "lang/p/project.h"
 #include "test/test.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "lang/move/discovery.h"
+#include "lang/move/package/manifest.h"
 #include "report/refusal.h"
 #include "test/languages.h"
 

@@ -27,6 +27,7 @@ enum class Opcode : std::uint8_t {
   JumpIfEqual,        // to a, if "b equals c" is `detail`
   JumpIfIn,           // to a, if "b is in c" is `detail`
   JumpUnlessTracing,  // to a
+  Mark,               // site a is reached
   Next,   // to a, if collection b has no item at the count in the register after it; else c = that
   Copy,   // a = b
   Check,  // fails unless b can be of `tag`

@@ -8,6 +8,7 @@
 #include "base/arena.h"
 #include "base/diagnostic.h"
 #include "lang/p/code.h"
+#include "lang/p/syntax/tree.h"
 #include "lang/p/types.h"
 
 namespace assay::p {
@@ -47,7 +48,7 @@ struct Function {
   }
 };
 
-/// A state or handler, which a run may or may not reach.
+/// What a run may or may not reach: a state, a handler or, with no machine, a mark.
 struct Site {
   const MachineType* machine = nullptr;
   const State* state = nullptr;
@@ -121,6 +122,9 @@ struct Test {
 
 struct Program {
   std::deque<Source> sources;
+  Syntax syntax;
+  /// Each statement, and the right side of each `&&` and `||`, is a site.
+  bool has_marks = false;
   /// Holds the constants' objects.
   Arena arena;
   std::deque<Type> types;
@@ -138,6 +142,6 @@ struct Program {
 /// The last `supplied` sources define what the others declare as foreign. After errors, the
 /// program is good only for keeping the sources that they point into.
 std::unique_ptr<Program> compile(std::deque<Source> sources, std::size_t supplied,
-                                 Diagnostics& diagnostics);
+                                 Diagnostics& diagnostics, bool has_marks = false);
 
 }  // namespace assay::p

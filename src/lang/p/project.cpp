@@ -155,7 +155,7 @@ bool is_source_file(const fs::path& file) { return has_extension(file, ".p"); }
 
 Project read_project(const fs::path& path) { return Reader().read(path); }
 
-std::unique_ptr<Program> compile(const Project& project, std::span<const fs::path> supplied) {
+std::deque<Source> read_sources(const Project& project, std::span<const fs::path> supplied) {
   std::deque<Source> sources;
   for (const std::span<const fs::path> files :
        {std::span<const fs::path>(project.sources), supplied}) {
@@ -169,8 +169,12 @@ std::unique_ptr<Program> compile(const Project& project, std::span<const fs::pat
       }
     }
   }
+  return sources;
+}
+
+std::unique_ptr<Program> compile(const Project& project, std::span<const fs::path> supplied) {
   Diagnostics diagnostics;
-  std::unique_ptr<Program> program = compile(std::move(sources), supplied.size(), diagnostics);
+  std::unique_ptr<Program> program = compile(read_sources(project, supplied), supplied.size(), diagnostics);
   report::require_none(diagnostics);
   return program;
 }

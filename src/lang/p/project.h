@@ -29,6 +29,9 @@ bool is_source_file(const fs::path& file);
 /// A .pproj, a .p file or a folder of those. Throws `Refusal` if it is faulty.
 Project read_project(const fs::path& path);
 
+/// The project's, and then those supplied.
+std::deque<Source> read_sources(const Project& project, std::span<const fs::path> supplied);
+
 /// `supplied` are P files that define what the project declares as foreign. Throws `Refusal` if
 /// it does not compile.
 std::unique_ptr<Program> compile(const Project& project, std::span<const fs::path> supplied);

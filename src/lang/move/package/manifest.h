@@ -12,6 +12,8 @@ namespace assay::move {
 
 inline constexpr const char* manifest_name = "Move.toml";
 
+inline bool is_manifest(const fs::path& file) { return file.filename() == manifest_name; }
+
 struct Manifest {
   struct Address {
     std::string name;

@@ -77,6 +77,13 @@ std::size_t BodyCompiler::emit(Span span, const Instruction& instruction) {
   return function_.code.size() - 1;
 }
 
+void BodyCompiler::emit_mark(Span span) {
+  if (std::vector<Site>& sites = context_.program.sites; context_.program.has_marks) {
+    emit(span, {.opcode = Opcode::Mark, .a = static_cast<std::uint32_t>(sites.size())});
+    sites.push_back({.span = span});
+  }
+}
+
 void BodyCompiler::land(const Jumps& jumps) {
   for (const std::size_t jump : jumps) {
     function_.code[jump].a = landing_ = here();

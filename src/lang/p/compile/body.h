@@ -34,6 +34,7 @@ class BodyCompiler {
 
   // body.cpp
   std::size_t emit(Span span, const Instruction& instruction);
+  void emit_mark(Span span);
   std::uint32_t here() const { return static_cast<std::uint32_t>(function_.code.size()); }
   void land(const Jumps& jumps);
   std::uint32_t list(std::span<const std::uint32_t> items);

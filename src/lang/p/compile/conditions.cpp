@@ -43,6 +43,7 @@ void BodyCompiler::branch(const Node& node, bool when, Jumps& jumps) {
     const bool decides = mark == "||";
     Jumps past;
     branch(node[0], decides, decides == when ? jumps : past);
+    emit_mark(node[1].span);
     branch(node[1], when, jumps);
     land(past);
   } else {

@@ -45,10 +45,11 @@ void merge(Syntax supplied, Syntax& syntax, Diagnostics& diagnostics) {
 }  // namespace
 
 std::unique_ptr<Program> compile(std::deque<Source> sources, std::size_t supplied,
-                                 Diagnostics& diagnostics) {
+                                 Diagnostics& diagnostics, bool has_marks) {
   auto program = std::make_unique<Program>();
   program->sources = std::move(sources);
-  Syntax syntax;
+  program->has_marks = has_marks;
+  Syntax& syntax = program->syntax;
   Syntax foreign;
   for (std::size_t at = 0; at < program->sources.size(); ++at) {
     parse(program->sources[at], at + supplied < program->sources.size() ? syntax : foreign,

@@ -6,6 +6,9 @@ namespace assay::p {
 
 void BodyCompiler::statement(const Node& node) {
   const std::uint32_t before = registers_;
+  if (node.kind != Kind::Block) {
+    emit_mark(node.span);
+  }
   switch (node.kind) {
     case Kind::Block:
       std::ranges::for_each(node.items, [&](const Node& item) { statement(item); });

@@ -392,6 +392,7 @@ void Runner::execute(Machine& machine) {
       case Opcode::JumpIfEqual: jump_if(heap.equal(at(in.b), at(in.c)) == (in.detail != 0)); break;
       case Opcode::JumpIfIn: jump_if((find_in(heap, at(in.c), at(in.b)) != nullptr) == (in.detail != 0)); break;
       case Opcode::JumpUnlessTracing: jump_if(!is_tracing()); break;
+      case Opcode::Mark: visit(in.a); break;
       case Opcode::Next: jump_if(!step_through(heap, in, bases)); break;
       case Opcode::Copy: set(take(bases, in.b)); break;
       case Opcode::Check: checked(at(in.b), in.tag); break;

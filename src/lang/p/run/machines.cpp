@@ -217,11 +217,20 @@ void Runner::abandon_handler(Machine& machine, Phase phase, Message message) {
 }
 
 void Runner::announce(Machine& sender, const Message& message) {
-  for (Machine* monitor : roles_[sender.interface].watchers[message.event]) {
-    monitor->message = {Heap::copy(message.payload), message.event};
-    monitor->phase = Phase::Handle;
-    advance(*monitor);
+  if (rules_.observer != nullptr && !rules_.observer->see(message.event, message.payload)) {
+    throw Fault(Fate::CutOff);
   }
+  const auto tell = [&](std::span<Machine* const> monitors) {
+    for (Machine* monitor : monitors) {
+      if (monitor->phase != Phase::Halted) {
+        monitor->message = {Heap::copy(message.payload), message.event};
+        monitor->phase = Phase::Handle;
+        watch(*monitor);
+      }
+    }
+  };
+  tell(guests_[message.event]);
+  tell(roles_[sender.interface].watchers[message.event]);
   active_ = &sender;
 }
 

@@ -6,28 +6,43 @@
 namespace assay::p {
 
 Runner::Runner(const Program& program, const Test& test, std::size_t memory,
-               Clock::time_point deadline)
+               Clock::time_point deadline, std::span<const MachineType* const> guests)
     : program_(program),
       test_(test),
       meter_(deadline),
       heap_(meter_, memory),
       constants_(program.constants),
       roles_(program.interfaces.size()),
-      monitors_(test.monitors.size()),
+      monitors_(guests.size() + test.monitors.size()),
+      guests_(program.events.size()),
       first_visits_(program.sites.size(), never) {
   for (const auto& [constant, value] : test.arguments) {
     constants_[constant] = value;
   }
+  const auto subscribe = [](Machine& monitor, std::vector<std::vector<Machine*>>& by_event) {
+    const EventSet& seen = monitor.type->observes;
+    for (std::size_t event = seen.find_first(); event != EventSet::npos;
+         event = seen.find_next(event)) {
+      by_event[event].push_back(&monitor);
+    }
+  };
+  for (std::size_t at = 0; at < monitors_.size(); ++at) {
+    Machine& monitor = monitors_[at];
+    monitor.is_guest = at < guests.size();
+    monitor.type = monitor.is_guest ? guests[at] : test.monitors[at - guests.size()];
+    if (monitor.is_guest) {
+      subscribe(monitor, guests_);
+    }
+    if (std::ranges::any_of(monitor.type->states, &State::is_hot)) {
+      heatable_.push_back(&monitor);
+    }
+  }
+  const std::span<Machine> own = std::span(monitors_).subspan(guests.size());
   for (const auto& [interface, binding] : *test.bindings) {
     Role& role =
         roles_[interface] = {&binding, std::vector<std::vector<Machine*>>(program.events.size())};
     for (const MachineType* monitor : binding.monitors) {
-      const EventSet& seen = monitor->observes;
-      for (std::size_t event = seen.find_first(); event != EventSet::npos;
-           event = seen.find_next(event)) {
-        role.watchers[event].push_back(
-            &monitors_[std::ranges::find(test.monitors, monitor) - test.monitors.begin()]);
-      }
+      subscribe(*std::ranges::find(own, monitor, &Machine::type), role.watchers);
     }
   }
   machines_.push_back(std::make_unique<Machine>());
@@ -51,12 +66,42 @@ Ending Runner::run(Chooser& chooser, const Rules& rules, std::uint64_t number) {
     const Fate fate = schedule();
     return {.fate = fate, .steps = steps_};
   } catch (Fault& fault) {
-    const Span span = fault.span ? fault.span : active_ != nullptr ? active_->span() : test_.span;
-    const bool has_actor = is_bug(fault.fate) && !fault.span && active_ != nullptr;
-    return {fault.fate,
-            has_actor ? fmt::format("in {}, {}", name_of(*active_), fault.message)
-                      : std::move(fault.message),
-            span, steps_};
+    return ending_of(fault);
+  }
+}
+
+Ending Runner::ending_of(Fault& fault) const {
+  const Span span = fault.span ? fault.span : active_ != nullptr ? active_->span() : test_.span;
+  const bool has_actor = is_bug(fault.fate) && !fault.span && active_ != nullptr;
+  return {fault.fate,
+          has_actor ? fmt::format("in {}, {}", name_of(*active_), fault.message)
+                    : std::move(fault.message),
+          span, steps_};
+}
+
+void Runner::retire(const MachineType* monitor) {
+  for (Machine& one : monitors_) {
+    one.is_retired |= one.type == monitor;
+  }
+}
+
+void Runner::blame(Machine& monitor, Fault fault) {
+  if (fault.fate == Fate::OutOfTime || (!monitor.is_guest && !rules_.spares_monitors)) {
+    throw fault;
+  }
+  breaches_.push_back({monitor.type, ending_of(fault)});
+  monitor.phase = Phase::Halted;
+  if (fault.fate == Fate::Limit) {
+    monitor.is_retired = true;
+    throw Fault(Fate::Dropped);
+  }
+}
+
+void Runner::watch(Machine& monitor) {
+  try {
+    advance(monitor);
+  } catch (Fault& fault) {
+    blame(monitor, std::move(fault));
   }
 }
 
@@ -67,9 +112,14 @@ void Runner::start() {
   enabled_.assign(1, 0);
   active_ = nullptr;
   meter_.begin_step();
-  for (std::size_t at = 0; at < monitors_.size(); ++at) {
-    initialise(monitors_[at], *test_.monitors[at]);
-    advance(monitors_[at]);
+  breaches_.clear();
+  for (Machine& monitor : monitors_) {
+    if (monitor.is_retired) {
+      monitor.phase = Phase::Halted;
+    } else {
+      initialise(monitor, *monitor.type);
+      watch(monitor);
+    }
   }
 }
 
@@ -104,15 +154,15 @@ bool Runner::count_step() {
     check_bound();
     return false;
   }
-  for (Machine& monitor : monitors_) {
-    if (monitor.state->is_hot && ++monitor.temperature > rules_.most_temperature &&
+  for (Machine* monitor : heatable_) {
+    if (monitor->is_hot() && ++monitor->temperature > rules_.most_temperature &&
         rules_.most_temperature > 0) {
-      throw Fault(
+      blame(*monitor, Fault(
           Fate::HotTooLong,
           fmt::format(
               "liveness: {} is in the hot state {}, and has been hot for more than {} steps",
-              monitor.type->name, monitor.state->name, rules_.most_temperature),
-          monitor.state->name);
+              monitor->type->name, monitor->state->name, rules_.most_temperature),
+          monitor->state->name));
     }
   }
   return true;
@@ -167,12 +217,12 @@ void Runner::check_end() {
                             fmt::join(blocked, ", ")),
                 where);
   }
-  for (const Machine& monitor : monitors_) {
-    if (monitor.state->is_hot) {
-      throw Fault(Fate::HotAtEnd,
+  for (Machine* monitor : heatable_) {
+    if (monitor->is_hot()) {
+      blame(*monitor, Fault(Fate::HotAtEnd,
                   fmt::format("liveness: the run ends with {} in the hot state {}",
-                              monitor.type->name, monitor.state->name),
-                  monitor.state->name);
+                              monitor->type->name, monitor->state->name),
+                  monitor->state->name));
     }
   }
 }

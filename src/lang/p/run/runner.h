@@ -35,6 +35,18 @@ class Chooser {
   virtual std::uint32_t number(Runner& runner, std::uint32_t count, Decision::Kind kind) = 0;
 };
 
+/// Sees what a monitor would.
+class Observer {
+ public:
+  Observer() = default;
+  Observer(const Observer&) = delete;
+  Observer& operator=(const Observer&) = delete;
+  virtual ~Observer() = default;
+
+  /// False ends the schedule.
+  virtual bool see(std::uint32_t event, const Value& payload) = 0;
+};
+
 struct Rules {
   std::uint64_t most_steps = 0;
   /// For how many steps a monitor may be hot; 0 for any number.
@@ -45,6 +57,9 @@ struct Rules {
   // These are filled in, if they are given.
   std::vector<Decision>* decisions = nullptr;
   Trace* trace = nullptr;
+  Observer* observer = nullptr;
+  /// The test's own monitors fail as guests do.
+  bool spares_monitors = false;
 };
 
 struct Ending {
@@ -54,6 +69,12 @@ struct Ending {
   std::uint64_t steps = 0;
 };
 
+/// A monitor that failed and was set aside, while the schedule went on.
+struct Breach {
+  const MachineType* monitor = nullptr;
+  Ending ending;
+};
+
 /// Runs one test's schedules on one thread, with PChecker's scheduling points.
 class Runner {
  public:
@@ -61,11 +82,19 @@ class Runner {
   static constexpr std::size_t deepest_calls = 10'000;
   static constexpr std::uint64_t never = ~std::uint64_t{0};
 
-  Runner(const Program& program, const Test& test, std::size_t memory, Clock::time_point deadline);
+  /// `guests` are further monitors, which see every machine. One that fails is set aside. One that
+  /// passes a limit has spoilt the schedule, which ends as `Dropped`, and is retired.
+  Runner(const Program& program, const Test& test, std::size_t memory, Clock::time_point deadline,
+         std::span<const MachineType* const> guests = {});
 
   /// `number` is what `first_visits` will hold for the sites that no earlier run reached.
   Ending run(Chooser& chooser, const Rules& rules, std::uint64_t number = 0);
   std::span<const std::uint64_t> first_visits() const { return first_visits_; }
+
+  /// In the last run.
+  std::span<const Breach> breaches() const { return breaches_; }
+  /// It takes no part in later runs.
+  void retire(const MachineType* monitor);
 
   // For choosers. The test's harness is machine 0, and the main machine 1.
   std::span<const std::uint32_t> enabled() const { return enabled_; }
@@ -119,6 +148,8 @@ class Runner {
     Phase after = Phase::Poll;
     /// It has been idle, so its next dequeue is no scheduling point.
     bool has_idled = false;
+    bool is_guest = false;
+    bool is_retired = false;
     std::uint32_t id = 0;
     std::uint32_t interface = 0;
     std::uint32_t target = 0;
@@ -148,10 +179,15 @@ class Runner {
     std::size_t most_messages = 0;
 
     Span span() const;
+    bool is_hot() const { return phase != Phase::Halted && state->is_hot; }
   };
   using Bases = std::array<Value*, 4>;
 
   // runner.cpp
+  Ending ending_of(Fault& fault) const;
+  /// Throws it, unless the monitor is one to set aside.
+  void blame(Machine& monitor, Fault fault);
+  void watch(Machine& monitor);
   void start();
   Fate schedule();
   /// False at the step bound.
@@ -217,7 +253,13 @@ class Runner {
   Heap heap_;
   std::vector<Value> constants_;
   std::vector<Role> roles_;
+  /// Guests come first, so that they see the event on which another ends the run.
   std::vector<Machine> monitors_;
+  /// Those with a hot state.
+  std::vector<Machine*> heatable_;
+  /// By event.
+  std::vector<std::vector<Machine*>> guests_;
+  std::vector<Breach> breaches_;
   /// Kept between schedules, for their vectors' sake. The first `machine_count_` are in use.
   std::vector<std::unique_ptr<Machine>> machines_;
   std::uint32_t machine_count_ = 0;

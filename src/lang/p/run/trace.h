@@ -4,7 +4,7 @@
 #include <deque>
 #include <string>
 
-#include "base/source.h"
+#include "report/finding.h"
 
 namespace assay::p {
 
@@ -41,5 +41,7 @@ struct Trace {
 };
 
 std::string describe(const Trace::Entry& entry);
+/// Its end, for a finding.
+std::vector<report::Evidence> evidence_of(const Trace& trace);
 
 }  // namespace assay::p

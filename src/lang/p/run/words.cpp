@@ -100,4 +100,20 @@ std::string describe(const Trace::Entry& entry) {
                        entry.other, entry.what)));
 }
 
+std::vector<report::Evidence> evidence_of(const Trace& trace) {
+  constexpr std::size_t most_evidence = 60;
+  std::vector<report::Evidence> lines;
+  lines.reserve(trace.entries.size());
+  for (const Trace::Entry& entry : trace.entries) {
+    lines.push_back({describe(entry), entry.place});
+  }
+  if (lines.size() > most_evidence) {
+    const std::size_t cut = lines.size() - most_evidence + 1;
+    lines.erase(lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(cut) - 1);
+    lines.front() = {fmt::format("after {} earlier ones, of which --json shows more:",
+                                 cut + trace.left_out)};
+  }
+  return lines;
+}
+
 }  // namespace assay::p

@@ -7,9 +7,7 @@
 namespace assay::p {
 namespace {
 
-Clock::time_point deadline_of(const Search& search) {
-  return Clock::now() + std::chrono::duration_cast<Clock::duration>(search.time);
-}
+
 
 double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
@@ -27,7 +25,7 @@ void sample_liveness(const Program& program, const Test& test, Search search, Wo
   search.strategy = {Strategy::Kind::Random};
   search.schedules = schedules;
   Exploration sampled{.reached = result.reached, .schedule = {test.name}};
-  sample(program, test, search, deadline_of(search), workers, [](double) {}, sampled);
+  sample(program, test, search, search.deadline(), workers, [](double) {}, sampled);
   result.leaves_liveness_open = result.has_cycle;
   result.stop = std::move(sampled.stop);
   result.schedule = std::move(sampled.schedule);
@@ -35,11 +33,30 @@ void sample_liveness(const Program& program, const Test& test, Search search, Wo
 
 }  // namespace
 
+Search Search::under(const settings::Settings& settings) const {
+  Search search = *this;
+  search.seed = settings.seed.value_or(0);
+  search.time = process::Seconds(settings.timeout.value_or(time.count()));
+  search.memory = settings.memory.value_or(memory / process::mebibyte) * process::mebibyte;
+  return search;
+}
+
+void explain_bug(const Program& program, const Test& test, const Search& search,
+                 Clock::time_point deadline, Exploration& result) {
+  if (result.stop && is_bug(result.stop->fate)) {
+    result.found_steps = result.stop->steps;
+    Runner shortening(program, test, search.memory, deadline);
+    shorten(shortening, *result.stop, search.seed, result.schedule.decisions);
+    Runner tracing(program, test, search.memory, Clock::time_point::max());
+    result.stop = replay(tracing, result.schedule, search.bounds.fails_at_bound, result.trace);
+  }
+}
+
 Exploration explore(const Program& program, const Test& test, const Search& search,
                     Workers& workers, const OnProgress& on_progress) {
   const Clock::time_point start = Clock::now();
   Exploration result{.reached = std::vector<bool>(program.sites.size()), .schedule = {test.name}};
-  const Clock::time_point deadline = deadline_of(search);
+  const Clock::time_point deadline = search.deadline();
   if (search.strategy.kind == Strategy::Kind::Exhaustive) {
     Runner runner(program, test, search.memory, deadline);
     exhaust(runner, search, on_progress, result);
@@ -50,20 +67,14 @@ Exploration explore(const Program& program, const Test& test, const Search& sear
     sample(program, test, search, deadline, workers, on_progress, result);
   }
   result.seconds = seconds_since(start);
-  if (result.stop && is_bug(result.stop->fate)) {
-    result.found_steps = result.stop->steps;
-    Runner shortening(program, test, search.memory, deadline);
-    shorten(shortening, *result.stop, search.seed, result.schedule.decisions);
-    Runner tracing(program, test, search.memory, Clock::time_point::max());
-    result.stop = replay(tracing, result.schedule, search.bounds.fails_at_bound, result.trace);
-  }
+  explain_bug(program, test, search, deadline, result);
   return result;
 }
 
 Exploration explore_one(const Program& program, const Test& test, const Search& search,
                         const Schedule& schedule) {
   const Clock::time_point start = Clock::now();
-  Runner runner(program, test, search.memory, deadline_of(search));
+  Runner runner(program, test, search.memory, search.deadline());
   Exploration result{.schedule = schedule};
   Ending ending = replay(runner, schedule, search.bounds.fails_at_bound, result.trace);
   result.is_out_of_time = ending.fate == Fate::OutOfTime;

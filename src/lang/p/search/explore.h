@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "lang/p/search/schedule.h"
 #include "lang/p/search/strategy.h"
+#include "settings/settings.h"
 
 namespace assay::p {
 
@@ -22,6 +23,12 @@ struct Search {
   std::uint64_t seed = 0;
   std::size_t memory = std::size_t{256} << 20;
   std::chrono::duration<double> time{300};
+
+  /// With the seed, and the limits of time and memory, that these give.
+  Search under(const settings::Settings& settings) const;
+  Clock::time_point deadline() const {
+    return Clock::now() + std::chrono::duration_cast<Clock::duration>(time);
+  }
 };
 
 struct Exploration {
@@ -58,6 +65,13 @@ Exploration explore(const Program& program, const Test& test, const Search& sear
 
 Exploration explore_one(const Program& program, const Test& test, const Search& search,
                         const Schedule& schedule);
+
+/// Shortens the schedule that led to the result's bug, and fills in its trace.
+void explain_bug(const Program& program, const Test& test, const Search& search,
+                 Clock::time_point deadline, Exploration& result);
+
+/// The number of steps that PCT should spread its demotions over.
+std::uint64_t typical_length(Runner& runner, const Search& search);
 
 // The two ways to search. They fill in the counts, `stop` and the schedule's decisions.
 void sample(const Program& program, const Test& test, const Search& search,

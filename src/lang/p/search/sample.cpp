@@ -39,7 +39,8 @@ class Sampling {
     if (search_.strategy.kind == Strategy::Kind::Mix ||
         search_.strategy.kind == Strategy::Kind::Pct ||
         search_.strategy.kind == Strategy::Kind::FairPct) {
-      measure_length();
+      Runner pilot(program_, test_, search_.memory, deadline_);
+      length_ = typical_length(pilot, search_);
     }
     workers.for_each(std::min<std::uint64_t>(workers.count(), most_schedules_),
                      [&](std::size_t) { work(); });
@@ -59,17 +60,7 @@ class Sampling {
   }
 
  private:
-  void measure_length() {
-    Runner runner(program_, test_, search_.memory, deadline_);
-    Sampler pilot({Strategy::Kind::Random}, search_.bounds, search_.seed, 1);
-    for (std::uint64_t number = 0; number < pilot_schedules; ++number) {
-      const Ending ending = runner.run(pilot.chooser_for(number), search_.bounds.rules(false));
-      length_ = std::max(length_, ending.steps);
-      if (ending.fate > Fate::CutOff) {
-        return;
-      }
-    }
-  }
+  
 
   void work() {
     Runner runner(program_, test_, search_.memory, deadline_);
@@ -148,6 +139,19 @@ class Sampling {
 };
 
 }  // namespace
+
+std::uint64_t typical_length(Runner& runner, const Search& search) {
+  Sampler pilot({Strategy::Kind::Random}, search.bounds, search.seed, 1);
+  std::uint64_t length = 1;
+  for (std::uint64_t number = 0; number < pilot_schedules; ++number) {
+    const Ending ending = runner.run(pilot.chooser_for(number), search.bounds.rules(false));
+    length = std::max(length, ending.steps);
+    if (ending.fate > Fate::CutOff) {
+      break;
+    }
+  }
+  return length;
+}
 
 void sample(const Program& program, const Test& test, const Search& search,
             Clock::time_point deadline, Workers& workers, const OnProgress& on_progress,

@@ -103,4 +103,33 @@ std::vector<Token> lex(const Source& source, Diagnostics& diagnostics) {
   return tokens;
 }
 
+std::vector<Token> lex_loosely(const Source& source) {
+  const std::string_view text = source.text();
+  const auto whole = static_cast<std::uint32_t>(text.size());
+  const std::size_t last_close = text.rfind("*/");
+  std::vector<Token> tokens;
+  for (std::uint32_t at = 0; at < whole;) {
+    std::string_view rest = text.substr(at);
+    if (rest.starts_with("/*") && (last_close == std::string_view::npos || last_close < at + 2)) {
+      rest = "/";
+    } else if (rest[0] == '"') {
+      constexpr std::size_t longest_string = 4096;
+      rest = rest.substr(0, longest_string);
+      rest = rest.substr(0, rest.find('\n'));
+    }
+    auto [kind, length] = next_in(rest);
+    if (length == 0 || length > rest.size()) {
+      kind = Kind::Mark;
+      length = 1;
+    }
+    const auto end = static_cast<std::uint32_t>(at + length);
+    if (kind != Kind::End) {
+      tokens.push_back({kind, {&source, at, end}});
+    }
+    at = end;
+  }
+  tokens.push_back({Kind::End, {&source, whole, whole}});
+  return tokens;
+}
+
 }  // namespace assay::p

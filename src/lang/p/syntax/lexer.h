@@ -16,5 +16,7 @@ struct Token {
 
 /// The last is `End`.
 std::vector<Token> lex(const Source& source, Diagnostics& diagnostics);
+/// For text that may not be P. What cannot start a token is a mark, and a string ends on its line.
+std::vector<Token> lex_loosely(const Source& source);
 
 }  // namespace assay::p

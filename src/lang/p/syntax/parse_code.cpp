@@ -220,12 +220,15 @@ Node Parser::binary(int least_precedence) {
     }
     if (precedence > unary_precedence) {
       left = suffix(std::move(left));
+      left.span.begin = start.begin;
       continue;
     }
     const Span mark = take();
     Node right = precedence == cast_precedence ? type() : binary(precedence + 1);
     left = wrap(precedence == cast_precedence ? Kind::Cast : Kind::Binary, std::move(left),
                 std::move(right), mark);
+    // Its first operand may stand in brackets.
+    left.span.begin = start.begin;
   }
 }
 

@@ -1,0 +1,98 @@
+#include "mine/ensemble.h"
+
+#include <algorithm>
+
+#include "base/interrupt.h"
+
+namespace assay::mine {
+namespace {
+
+constexpr std::string_view prefix = "spec ";
+
+}  // namespace
+
+Candidates those_of(std::vector<Candidate>& all,
+                    const std::function<bool(const Candidate&)>& is_wanted) {
+  Candidates wanted;
+  for (Candidate& candidate : all) {
+    if (is_wanted(candidate)) {
+      wanted.push_back(&candidate);
+    }
+  }
+  return wanted;
+}
+
+std::vector<Source> sources_of(std::span<Candidate* const> candidates) {
+  std::vector<Source> sources;
+  std::set<std::string_view> declared;
+  for (const Candidate* candidate : candidates) {
+    std::string text = candidate->code + '\n';
+    for (const std::string& declaration : candidate->declarations) {
+      text += declared.insert(declaration).second ? declaration + '\n' : "";
+    }
+    sources.emplace_back(fmt::format("{}{}", prefix, candidate->spec), std::move(text));
+  }
+  return sources;
+}
+
+Ensemble::Ensemble(const p::Model& model, Candidates members)
+    : members_(std::move(members)),
+      program_(model.compile({.added = sources_of(members_), .has_marks = true}, diagnostics_)) {
+  std::map<std::string_view, const p::MachineType*> by_name;
+  for (const p::MachineType& machine : program_->machines) {
+    by_name[machine.name.text()] = &machine;
+  }
+  std::ranges::transform(members_, std::back_inserter(monitors_),
+                         [&](const Candidate* one) { return by_name[one->spec]; });
+}
+
+std::optional<Outcome> Ensemble::fault() const {
+  constexpr std::size_t most_errors = 5;
+  const std::vector<Diagnostic> errors = diagnostics_.sorted();
+  if (errors.empty()) {
+    return std::nullopt;
+  }
+  std::vector<std::string_view> messages;
+  for (const Diagnostic& error : std::span(errors).first(std::min(errors.size(), most_errors))) {
+    messages.emplace_back(error.message);
+  }
+  return Outcome{Verdict::Invalid, fmt::format("{}", fmt::join(messages, "\n")),
+                 relocated(errors.front().span.place())};
+}
+
+Place Ensemble::relocated(Place place) const {
+  if (!place.file.starts_with(prefix)) {
+    return place;
+  }
+  const Candidate& owner =
+      **std::ranges::find(members_, place.file.substr(prefix.size()), &Candidate::spec);
+  if (owner.place.line == 0) {
+    return owner.place;
+  }
+  return place.line > std::ranges::count(owner.code, '\n') + 1
+             ? owner.place
+             : Place{owner.place.file, owner.place.line + place.line - 1, place.column};
+}
+
+void sift(const p::Model& model, const Candidates& candidates, Workers& workers) {
+  if (!Ensemble(model, candidates).fault()) {
+    return;
+  }
+  const auto admit = [&](Candidates members) {
+    throw_if_interrupted();
+    Candidate& last = *members.back();
+    last.outcome = Ensemble(model, std::move(members)).fault().value_or(last.outcome);
+    return !last.is(Verdict::Invalid);
+  };
+  workers.for_each(candidates.size(), [&](std::size_t at) { admit({candidates[at]}); });
+  // Only types can clash, and then the earlier candidate keeps the name.
+  Candidates declaring;
+  for (Candidate* candidate : candidates) {
+    if (!candidate->is(Verdict::Invalid) && !candidate->declarations.empty()) {
+      declaring.push_back(candidate);
+      declaring.resize(declaring.size() - (admit(declaring) ? 0 : 1));
+    }
+  }
+}
+
+}  // namespace assay::mine

@@ -1,0 +1,23 @@
+// What each invariant is worth: the faults that it notices.
+#pragma once
+
+#include "mine/ensemble.h"
+#include "mutate/mutate.h"
+
+namespace assay::mine {
+
+struct Ranking {
+  mutate::Result trial;
+  /// By mutant: the project's own monitors and assertions do not kill it.
+  std::vector<bool> is_missed;
+};
+
+/// Tries the candidates on mutants of the model, and fills in their kills.
+Ranking try_on_mutants(const std::shared_ptr<const p::Model>& model, const Candidates& candidates,
+                       const p::Plan& plan, const mutate::Options& options);
+
+/// At most `most` of them, ranked: the smallest set that kills all that any does, which is marked
+/// as chosen, and then those that add most to it.
+Candidates select(const Candidates& candidates, const std::vector<bool>& is_missed, std::size_t most);
+
+}  // namespace assay::mine
