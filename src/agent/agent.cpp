@@ -102,7 +102,8 @@ Agent::Agent(Options options)
   }
   if (!key_.empty() &&
       !RE2::PartialMatch(url_, R"(^(https://|http://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?/))")) {
-    throw Error("will not send {} unencrypted to another machine; use https, or unset it", variable);
+    throw Error("will not send {} unencrypted to another machine; use https, or unset it",
+                variable);
   }
   const auto curl = process::find_tool("curl");
   if (!curl) {
@@ -146,7 +147,8 @@ Answer Agent::run_command(const std::string& prompt) const {
 
 Answer Agent::call_endpoint(const std::string& prompt) const {
   Json request{{"model", options_.model}, {"messages", {{{"role", "user"}, {"content", prompt}}}}};
-  std::string settings = fmt::format("url = \"{}\"\nheader = \"content-type: application/json\"\n", url_);
+  std::string settings =
+      fmt::format("url = \"{}\"\nheader = \"content-type: application/json\"\n", url_);
   if (api_ == Api::Anthropic) {
     request["max_tokens"] = most_tokens;
     settings += "header = \"anthropic-version: 2023-06-01\"\n";
@@ -160,8 +162,10 @@ Answer Agent::call_endpoint(const std::string& prompt) const {
   const process::Outcome outcome = run_unconfined(
       {.program = curl_,
        .arguments = {"--disable", "--silent", "--show-error", "--globoff", "--config", "-",
-                     "--noproxy", "localhost,127.0.0.1,::1," + environment_variable("no_proxy").value_or(
-                                      environment_variable("NO_PROXY").value_or("")),
+                     "--noproxy",
+                     "localhost,127.0.0.1,::1," +
+                         environment_variable("no_proxy")
+                             .value_or(environment_variable("NO_PROXY").value_or("")),
                      "--header", "Expect:", "--data-binary", "@request.json", "--write-out",
                      "\n%{http_code}"},
        .folder = scratch.path(),

@@ -69,7 +69,8 @@ std::unique_ptr<report::Report> run_mutate(std::span<const fs::path> files, cons
                                .min_score = options.min_score,
                                .most_shown = 5,
                                .keep_going = true};
-  mutate::Result result = mutate::mutate_targets(targets, {options.move}, choice_of(options), chosen);
+  mutate::Result result =
+      mutate::mutate_targets(targets, {options.move}, choice_of(options), chosen);
   // The test job has named the packages without tests.
   result.passed_over.clear();
   return result.mutants.empty() && result.findings.empty() ? nullptr

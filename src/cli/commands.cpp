@@ -233,7 +233,8 @@ int run_mutate(const Arguments& arguments) {
   options.use_cache = !arguments.no_cache;
   options.only_generates |= !arguments.mutant_folder.empty();
   std::vector<fs::path> packages =
-      is_loose ? std::vector<fs::path>() : mutate::targets_among(test::find_targets(path, options.settings.excluded));
+      is_loose ? std::vector<fs::path>()
+               : mutate::targets_among(test::find_targets(path, options.settings.excluded));
   if (packages.empty()) {
     packages.push_back(path);
   }
@@ -283,7 +284,8 @@ int run_mine(const Arguments& arguments) {
   options.intent = arguments.intent.empty() ? "" : read_file(existing_path(arguments.intent));
   options.agent.transcripts = arguments.transcripts;
   if (const auto cache = store::cache_folder(); cache && arguments.transcripts.empty()) {
-    options.agent.transcripts = *cache / "transcripts" / fmt::format("{}-{}", std::time(nullptr), getpid());
+    options.agent.transcripts =
+        *cache / "transcripts" / fmt::format("{}-{}", std::time(nullptr), getpid());
   }
   if (!arguments.output.empty()) {
     mine::require_replaceable(arguments.output);
@@ -291,8 +293,15 @@ int run_mine(const Arguments& arguments) {
   std::vector<fs::path> projects = test::find_targets(path, options.settings.excluded);
   std::erase_if(projects, move::is_manifest);
   if (projects.size() != 1) {
-    throw Error("`assay mine` takes one P project, and {} holds {}", path.string(),
-                projects.empty() ? "none" : fmt::format("these: {}", fmt::join(projects | std::views::transform([](const fs::path& one) { return one.string(); }), ", ")));
+    throw Error(
+        "`assay mine` takes one P project, and {} holds {}", path.string(),
+        projects.empty()
+            ? "none"
+            : fmt::format("these: {}",
+                          fmt::join(projects | std::views::transform([](const fs::path& one) {
+                                      return one.string();
+                                    }),
+                                    ", ")));
   }
   mine::Result result = mine::mine(projects.front(), options);
   if (!arguments.output.empty()) {

@@ -108,11 +108,13 @@ void add_max_steps(CLI::App& app, Arguments& arguments) {
       ->type_name("N[,N]");
 }
 
-void add_search_flags(CLI::App& app, Arguments& arguments,
-                      const std::string& budget = "P schedules for each test; 0 until --timeout (default: 100000, or 20000000 steps)") {
+void add_search_flags(
+    CLI::App& app, Arguments& arguments,
+    const std::string& budget =
+        "P schedules for each test; 0 until --timeout (default: 100000, or 20000000 steps)") {
   p::Search& search = arguments.models.search;
-  add_number<std::uint64_t>(
-      app, "-s,-i,--schedules,--iterations,--iters", "N", search.schedules, 0, INT64_MAX / 2, budget);
+  add_number<std::uint64_t>(app, "-s,-i,--schedules,--iterations,--iters", "N", search.schedules, 0,
+                            INT64_MAX / 2, budget);
   app.add_option_function<std::string>(
          "--strategy", [&](const std::string& text) { search.strategy = p::parse_strategy(text); },
          "mix (default), random, probabilistic[:N], pct[:N], fairpct[:N], pos or exhaustive")
@@ -131,7 +133,8 @@ void add_project_flags(CLI::App& app, Arguments& arguments) {
 
 void add_engine_flag(CLI::App& app, Arguments& arguments) {
   app.add_option_function<std::string>(
-         "--engine", [&](const std::string& name) { arguments.models.uses_real_checker = name == "p"; },
+         "--engine",
+         [&](const std::string& name) { arguments.models.uses_real_checker = name == "p"; },
          "With `p`, the real checker runs P projects, unconfined")
       ->check(CLI::IsMember({"assay", "p"}));
 }
@@ -358,43 +361,57 @@ void add_agent_flags(CLI::App& app, Arguments& arguments) {
   static const std::map<std::string, agent::Api> apis{{"openai", agent::Api::OpenAi},
                                                       {"anthropic", agent::Api::Anthropic}};
   CLI::Option* command =
-      app.add_option("--agent", options.command, "A language model: it reads a prompt, and prints the answer")
+      app.add_option("--agent", options.command,
+                     "A language model: it reads a prompt, and prints the answer")
           ->type_name("'COMMAND'");
-  CLI::Option* model = app.add_option("--model", options.model, "The endpoint's model")->type_name("NAME");
-  model->needs(app.add_option("--endpoint", options.endpoint, "Or one behind an OpenAI-compatible or Anthropic address")
-      ->type_name("URL")
-      ->excludes(command)
-      ->needs(model));
-  add_choice(app, "--api", options.api, apis, "The endpoint's protocol (default: as its address suggests)");
+  CLI::Option* model =
+      app.add_option("--model", options.model, "The endpoint's model")->type_name("NAME");
+  model->needs(app.add_option("--endpoint", options.endpoint,
+                              "Or one behind an OpenAI-compatible or Anthropic address")
+                   ->type_name("URL")
+                   ->excludes(command)
+                   ->needs(model));
+  add_choice(app, "--api", options.api, apis,
+             "The endpoint's protocol (default: as its address suggests)");
   add_number(app, "--agent-timeout", "SECONDS", options.seconds, settings::least_seconds,
              settings::most_seconds, "Time limit for each call (default: 180)");
-  add_number(app, "--max-calls", "N", options.most_calls, 0U, 100'000U, "Calls in all, with retries (default: 60)");
-  app.add_option("--transcripts", arguments.transcripts, "Save each prompt and answer here (default: beside the cache)")
+  add_number(app, "--max-calls", "N", options.most_calls, 0U, 100'000U,
+             "Calls in all, with retries (default: 60)");
+  app.add_option("--transcripts", arguments.transcripts,
+                 "Save each prompt and answer here (default: beside the cache)")
       ->type_name("FOLDER");
 }
 
 void add_mine_flags(CLI::App& app, Arguments& arguments) {
   mine::Options& options = arguments.mining;
   app.add_option("PATH", arguments.positional, "A P project (default: .)");
-  app.add_option("--project", arguments.paths, "The same as PATH")->allow_extra_args(false)->type_name("PATH");
-  app.add_option("--candidates", arguments.candidates, "Check just these: P monitors, or the toolkit's JSON")
+  app.add_option("--project", arguments.paths, "The same as PATH")
+      ->allow_extra_args(false)
+      ->type_name("PATH");
+  app.add_option("--candidates", arguments.candidates,
+                 "Check just these: P monitors, or the toolkit's JSON")
       ->type_name("FILE");
-  app.add_option("--emit", arguments.output, "Write the smallest set that kills as much, as P")->type_name("FILE");
+  app.add_option("--emit", arguments.output, "Write the smallest set that kills as much, as P")
+      ->type_name("FILE");
   app.add_option("--top", options.most_shown, "Invariants to show; 0 for all (default: 25)")
       ->check(CLI::Range(0, INT32_MAX));
-  CLI::Option* main = app.add_option("--main", options.choice.main, "With --assert-in, stands in for the project's tests")
+  CLI::Option* main = app.add_option("--main", options.choice.main,
+                                     "With --assert-in, stands in for the project's tests")
                           ->type_name("MACHINE");
   main->needs(app.add_option("--assert-in", options.choice.module, "The module that --main runs in")
                   ->type_name("MODULE")
                   ->needs(main));
-  app.add_option("-f,--filter", arguments.move.filter, "Run only the tests whose name holds this")->type_name("TEXT");
+  app.add_option("-f,--filter", arguments.move.filter, "Run only the tests whose name holds this")
+      ->type_name("TEXT");
   app.add_flag("--no-learn", options.skips_learning, "Take only the language model's proposals");
   app.add_flag("--no-rank", options.skips_ranking, "Try no mutants");
-  app.add_option("--intent", arguments.intent, "Tell the language model what the system should do")->type_name("FILE");
+  app.add_option("--intent", arguments.intent, "Tell the language model what the system should do")
+      ->type_name("FILE");
   add_number(app, "--repair-rounds", "N", options.repair_rounds, 0U, 20U,
              "Times that the language model may repair a monitor (default: 3)");
   add_agent_flags(app, arguments);
-  add_search_flags(app, arguments, "Schedules, shared among the tests (default: 10000, or 20000000 steps)");
+  add_search_flags(app, arguments,
+                   "Schedules, shared among the tests (default: 10000, or 20000000 steps)");
   add_max_steps(app, arguments);
   add_project_flags(app, arguments);
   add_engine_flag(app, arguments);
@@ -466,11 +483,12 @@ int parse_and_run(int count, char** words) {
   add_package_flags(*test, arguments);
   add_model_flags(*test, arguments);
 
-  CLI::App* mutate =
-      app.add_subcommand("mutate", "Would this Move package's tests, or this P project's, notice a fault?");
+  CLI::App* mutate = app.add_subcommand(
+      "mutate", "Would this Move package's tests, or this P project's, notice a fault?");
   add_mutate_flags(*mutate, arguments);
 
-  CLI::App* mine = app.add_subcommand("mine", "Which invariants does this P model keep, and which matter?");
+  CLI::App* mine =
+      app.add_subcommand("mine", "Which invariants does this P model keep, and which matter?");
   add_mine_flags(*mine, arguments);
 
   CLI::App* report = app.add_subcommand("report", "Show a saved mutation report");

@@ -52,8 +52,10 @@ struct Candidate {
   /// Where its code starts. With no line, the code is in no file.
   Place place;
   std::vector<std::string> repairs;
-  /// Of a shape that is worth stating even if no mutant shows it: an agreement or a quorum.
+  /// Of a shape that is worth stating even if no mutant shows it: an agreement, a quorum or a
+  /// balance.
   bool is_classic = false;
+  bool is_liveness = false;
 
   Outcome outcome;
   std::optional<Opinion> opinion;

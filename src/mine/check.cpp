@@ -59,12 +59,17 @@ class Judge {
       p::Exploration alone = retrace(program_, checking_.plan, breach.number, &monitor);
       outcome.reason = alone.stop ? alone.stop->message : outcome.reason;
       outcome.counterexample = std::move(alone.trace);
+      // Its own changes of state only lengthen the story.
+      std::erase_if(outcome.counterexample.entries, [&](const p::Trace::Entry& entry) {
+        return entry.actor == monitor.name.text() && monitor.states.size() == 1;
+      });
       outcome.is_near = breach.count * rarity <= ride_.schedules &&
                         breach.count <= checking_.plan.schedules / rarity;
       if (outcome.is_near) {
         outcome.schedules = ride_.schedules;
-        outcome.reason += fmt::format("\nIt fails in only {} of {} schedules, so the model may have a bug.",
-                                      breach.count, ride_.schedules);
+        outcome.reason +=
+            fmt::format("\nIt fails in only {} of {} schedules, so the model may have a bug.",
+                        breach.count, ride_.schedules);
       }
     }
     return outcome;
@@ -103,6 +108,19 @@ class Judge {
   std::uint64_t failed_ = 0;
 };
 
+Conduct conduct_of(const p::Plan& plan, const p::Ride& ride) {
+  std::map<std::size_t, std::uint64_t> failed;
+  for (const auto& [kind, sighting] : ride.failures) {
+    failed[std::get<0>(kind)] += sighting.count;
+  }
+  std::vector<p::Course> sound = plan.courses;
+  std::erase_if(sound, [&](const p::Course& course) {
+    return failed[course.test] * 2 > ride.schedules / plan.courses.size();
+  });
+  return {ride.cut_off == 0 ? std::optional(ride.longest) : std::nullopt,
+          sound.empty() ? plan.courses : sound};
+}
+
 void report_failures(const p::Program& program, const p::Plan& plan, const p::Ride& ride,
                      Failures& failures) {
   for (const p::Sighting* failure : ride.failures_in_order()) {
@@ -127,19 +145,19 @@ void report_failures(const p::Program& program, const p::Plan& plan, const p::Ri
 }  // namespace
 
 bool Failures::is_new(const Place& place, std::string_view kind) {
-  return seen_.insert(fmt::format("{}:{}:{} {}", place.file, place.line, place.column, kind)).second;
+  return seen_.insert(fmt::format("{}:{}:{} {}", place.file, place.line, place.column, kind))
+      .second;
 }
 
-p::Ride check(const p::Model& model, const Candidates& candidates, const Checking& checking,
+Conduct check(const p::Model& model, const Candidates& candidates, const Checking& checking,
               Workers& workers, Failures& failures) {
   const Ensemble ensemble(model, candidates);
   assert(!ensemble.fault());
   report::Progress progress("check", 100);
-  const p::Ride seen =
-      ride(ensemble.program(), checking.plan,
-           {.guests = ensemble.monitors(),
-            .tolerance = checking.explains ? checking.plan.schedules / rarity : 0},
-           &workers, [&](double share) { progress.advance(share * 100); });
+  const p::Ride seen = ride(ensemble.program(), checking.plan,
+                            {.guests = ensemble.monitors(),
+                             .tolerance = checking.explains ? checking.plan.schedules / rarity : 0},
+                            &workers, [&](double share) { progress.advance(share * 100); });
   report_failures(ensemble.program(), checking.plan, seen, failures);
   const Judge judge(ensemble.program(), checking, seen);
   workers.for_each(candidates.size(), [&](std::size_t at) {
@@ -149,8 +167,7 @@ p::Ride check(const p::Model& model, const Candidates& candidates, const Checkin
       entry.place = ensemble.relocated(entry.place);
     }
   });
-  // The rest points into the ensemble.
-  return {seen.schedules, seen.steps, seen.longest, seen.finished, seen.cut_off};
+  return conduct_of(checking.plan, seen);
 }
 
 std::vector<Candidate> check_own_monitors(const p::Model& model, const p::Plan& plan,

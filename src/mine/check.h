@@ -24,8 +24,16 @@ struct Checking {
   bool explains = true;
 };
 
+/// How the unchanged model ran.
+struct Conduct {
+  /// In steps; absent if some schedule was cut off.
+  std::optional<std::uint64_t> longest;
+  /// The tests that most often end well or, if there are none, all.
+  std::vector<p::Course> sound_courses;
+};
+
 /// They must compile together. All ride one exploration.
-p::Ride check(const p::Model& model, const Candidates& candidates, const Checking& checking,
+Conduct check(const p::Model& model, const Candidates& candidates, const Checking& checking,
               Workers& workers, Failures& failures);
 
 /// The same by the real `p`, with a run for each candidate and each thing that it must reach.

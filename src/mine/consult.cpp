@@ -95,7 +95,8 @@ std::vector<Candidate> Consultant::propose() {
         fmt::format(
             "Propose three to six invariants, as P monitors, on this theme: {}.\nState what the "
             "system is meant to do, not what its code happens to do, which may be wrong.\n\n{}\n"
-            "Answer with a JSON list of objects: {{\"intent\": \"one sentence\", \"specCode\": \"the "
+            "Answer with a JSON list of objects: {{\"intent\": \"one sentence\", \"specCode\": "
+            "\"the "
             "monitor\"}}.\n",
             lens, rules_of_p));
     std::vector<Candidate> found =
@@ -115,12 +116,12 @@ void Consultant::repair(Candidate& candidate, unsigned rounds) {
   std::string all_errors = errors;
   std::string objection;
   for (unsigned round = 1; round <= rounds; ++round) {
-    const std::string answer =
-        ask("repair",
-            fmt::format("Repair this monitor, which does not compile. Keep its name, and each "
-                        "assertion and the tests around it.\n\n{}\n\nThe compiler's errors:\n{}\n{}\n"
-                        "{}\nAnswer with the whole monitor.\n",
-                        latest, errors, objection, rules_of_p));
+    const std::string answer = ask(
+        "repair",
+        fmt::format("Repair this monitor, which does not compile. Keep its name, and each "
+                    "assertion and the tests around it.\n\n{}\n\nThe compiler's errors:\n{}\n{}\n"
+                    "{}\nAnswer with the whole monitor.\n",
+                    latest, errors, objection, rules_of_p));
     std::vector<Candidate> found = candidates_in(answer, "", Origin::Model, model_.program());
     const auto named = std::ranges::find_if(found, [&](const Candidate& one) {
       return one.name == candidate.name || one.name == candidate.spec || found.size() == 1;
@@ -129,7 +130,8 @@ void Consultant::repair(Candidate& candidate, unsigned rounds) {
       continue;
     }
     rename(*named, candidate.spec);
-    named->declarations = named->declarations.empty() ? candidate.declarations : named->declarations;
+    named->declarations =
+        named->declarations.empty() ? candidate.declarations : named->declarations;
     if (const std::string weakening = weakening_in(candidate.code, named->code, all_errors);
         !weakening.empty()) {
       objection = fmt::format("The model's repair was rejected: {}.\n", weakening);

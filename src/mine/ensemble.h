@@ -9,7 +9,8 @@ namespace assay::mine {
 using Candidates = std::vector<Candidate*>;
 
 /// Those for which `is_wanted` is true.
-Candidates those_of(std::vector<Candidate>& all, const std::function<bool(const Candidate&)>& is_wanted);
+Candidates those_of(std::vector<Candidate>& all,
+                    const std::function<bool(const Candidate&)>& is_wanted);
 
 std::vector<Source> sources_of(std::span<Candidate* const> candidates);
 

@@ -15,7 +15,8 @@ void mend_not_in(Tokens& code) {
     }
     std::size_t first = at;
     while (first > 0 && !code.is_among(first - 1, looser)) {
-      first = std::min(first - 1, code.is_among(first - 1, {")", "]"}) ? code.partner(first - 1) : at);
+      first =
+          std::min(first - 1, code.is_among(first - 1, {")", "]"}) ? code.partner(first - 1) : at);
     }
     code.insert_before(first, "!(");
     code.replace(at, at + 2, "in");
@@ -115,9 +116,9 @@ void fix_up(Candidate& candidate) {
     candidate.code = std::move(decoded);
     candidate.repairs.emplace_back("decoded HTML entities");
   }
-  for (const auto& [mend, words] :
-       {std::pair(&mend_not_in, "rewrote `!in`"), {mend_for, "rewrote `for` as `foreach`"},
-        {mend_variables, "moved `var` to the top of its body"}}) {
+  for (const auto& [mend, words] : {std::pair(&mend_not_in, "rewrote `!in`"),
+                                    {mend_for, "rewrote `for` as `foreach`"},
+                                    {mend_variables, "moved `var` to the top of its body"}}) {
     Tokens code(candidate.code);
     mend(code);
     if (code.is_edited()) {

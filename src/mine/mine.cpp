@@ -27,18 +27,20 @@ bool is_learned(const Candidate& candidate) { return candidate.origin == Origin:
 void add_finding(const Candidate& candidate, std::vector<report::Finding>& findings) {
   const Outcome& outcome = candidate.outcome;
   const bool is_doubt = candidate.is(Verdict::Inconclusive);
-  report::Finding finding{
-      .rule = outcome.is_near ? "near-invariant" : fmt::format("candidate-{}", name_of(outcome.verdict)),
-      .level = candidate.origin == Origin::File ? Level::Error
-               : candidate.is(Verdict::Fails)   ? Level::Warning
-                                                : Level::Note,
-      .message = fmt::format("{} {}{}: {}", candidate.name, candidate.is(Verdict::Fails) ? "" : "is ",
-                             name_of(outcome.verdict), outcome.reason),
-      .place = outcome.place.file.empty() ? candidate.place : outcome.place,
-      .evidence = evidence_of(outcome.counterexample),
-      .is_in_summary = is_doubt};
+  report::Finding finding{.rule = outcome.is_near
+                                      ? "near-invariant"
+                                      : fmt::format("candidate-{}", name_of(outcome.verdict)),
+                          .level = candidate.origin == Origin::File ? Level::Error
+                                   : candidate.is(Verdict::Fails)   ? Level::Warning
+                                                                    : Level::Note,
+                          .message = fmt::format("{} {}{}: {}", candidate.name,
+                                                 candidate.is(Verdict::Fails) ? "" : "is ",
+                                                 name_of(outcome.verdict), outcome.reason),
+                          .place = outcome.place.file.empty() ? candidate.place : outcome.place,
+                          .evidence = evidence_of(outcome.counterexample),
+                          .is_in_summary = is_doubt};
   if (!outcome.test.empty()) {
-    finding.evidence.insert(finding.evidence.begin(), {fmt::format("in the test {}:", outcome.test)});
+    finding.message += fmt::format("\nThe test is {}.", outcome.test);
   }
   if (candidate.opinion) {
     finding.message += fmt::format("\nThe model's opinion, which is not a verdict: {}. {}",
@@ -82,11 +84,13 @@ class Mining {
   p::Plan fresh_plan(std::uint64_t round, std::uint64_t times, std::uint64_t steps) const {
     p::Plan plan = plan_;
     plan.search.seed = p::mixed(plan.search.seed + round);
-    plan.strategies = {{Kind::Mix}, {Kind::Pct, 3}, {Kind::Probabilistic, 2}, {Kind::FairPct, 5},
-                       {Kind::Mix}, {Kind::Probabilistic, 5}, {Kind::Random}};
+    plan.strategies = {{Kind::Mix},        {Kind::Pct, 3}, {Kind::Probabilistic, 2},
+                       {Kind::FairPct, 5}, {Kind::Mix},    {Kind::Probabilistic, 5},
+                       {Kind::Random}};
     plan.schedules = std::min(plan.schedules, p::Runner::never / 2 / times) * times;
     // A number of schedules above the default buys steps in proportion.
-    plan.steps = steps * std::clamp<std::uint64_t>(plan_.schedules / default_schedules, 1, 1'000'000);
+    plan.steps =
+        steps * std::clamp<std::uint64_t>(plan_.schedules / default_schedules, 1, 1'000'000);
     return plan;
   }
 
@@ -103,9 +107,10 @@ class Mining {
       std::ranges::move(learned.invariants, std::back_inserter(all_));
     } else if (all_.empty()) {
       throw Error("there is nothing to check: {}",
-                  consultant_ ? "the model proposed no monitor" +
-                                    (result_.findings.empty() ? "" : "; " + result_.findings[0].message)
-                              : "with --engine p or --no-learn, give --candidates, --agent or --endpoint");
+                  consultant_
+                      ? "the model proposed no monitor" +
+                            (result_.findings.empty() ? "" : "; " + result_.findings[0].message)
+                      : "with --engine p or --no-learn, give --candidates, --agent or --endpoint");
     }
     settle_names(all_, model_->program());
   }
@@ -143,7 +148,8 @@ class Mining {
     if (!learned.empty()) {
       baseline_ = check(*model_, learned, {fresh_plan(1, 1, steps_for_many), true, false}, workers_,
                         failures_);
-      result_.stages.emplace_back("confirmed", std::ranges::count_if(learned, [](auto* one) { return holds(*one); }));
+      result_.stages.emplace_back(
+          "confirmed", std::ranges::count_if(learned, [](auto* one) { return holds(*one); }));
     }
     check_near();
   }
@@ -163,11 +169,14 @@ class Mining {
     constexpr std::uint64_t fewest = 50;
     constexpr std::uint64_t steps = 60'000;
     p::Plan plan = plan_;
-    plan.schedules = std::max<std::uint64_t>({fewest, std::min(plan.schedules, default_schedules * 10) / share, plan.courses.size()});
+    // A mutant may let a failing test run on, to where no invariant was ever tried.
+    plan.courses = baseline_.sound_courses;
+    plan.schedules = std::max<std::uint64_t>(
+        {fewest, std::min(plan.schedules, default_schedules * 10) / share, plan.courses.size()});
     plan.steps = steps * std::clamp<std::uint64_t>(plan_.schedules / default_schedules, 1, 10);
     // A mutant that runs many times longer than the model ever did will not end.
-    if (p::Bounds& bounds = plan.search.bounds; baseline_.cut_off == 0) {
-      bounds.fair_steps = std::min(bounds.fair_steps, baseline_.longest * 8 + 2000);
+    if (p::Bounds& bounds = plan.search.bounds; baseline_.longest) {
+      bounds.fair_steps = std::min(bounds.fair_steps, *baseline_.longest * 8 + 2000);
       bounds.unfair_steps = std::min(bounds.unfair_steps, bounds.fair_steps / 4);
     }
     return plan;
@@ -175,22 +184,27 @@ class Mining {
 
   void rank() {
     if (!those(holds).empty() && !options_.skips_ranking && !options_.uses_real_checker) {
-      result_.ranking = try_on_mutants(model_, those(holds), plan_for_mutants(),
-                                       {.settings = options_.settings, .use_cache = options_.use_cache});
+      result_.ranking =
+          try_on_mutants(model_, those(holds), plan_for_mutants(),
+                         {.settings = options_.settings, .use_cache = options_.use_cache});
     }
-    const std::size_t most = options_.most_shown == 0 || is_given() ? all_.size() : options_.most_shown;
+    const std::size_t most =
+        options_.most_shown == 0 || is_given() ? all_.size() : options_.most_shown;
     // The few that will be shown are tried much harder. One that falls gives way to another.
     constexpr std::uint64_t rounds = 4;
     constexpr std::uint64_t times = 10;
     std::set<const Candidate*> tried;
-    const auto is_sure = [&](const Candidate& one) { return !is_learned(one) || tried.contains(&one); };
+    const auto is_sure = [&](const Candidate& one) {
+      return !is_learned(one) || tried.contains(&one);
+    };
     for (std::uint64_t round = 0; round < rounds; ++round) {
       Candidates untried = select(those(holds), result_.ranking.is_missed, most);
       std::erase_if(untried, [&](const Candidate* one) { return is_sure(*one); });
       if (untried.empty()) {
         break;
       }
-      check(*model_, untried, {fresh_plan(2, times, default_steps), true, false}, workers_, failures_);
+      check(*model_, untried, {fresh_plan(2, times, default_steps), true, false}, workers_,
+            failures_);
       tried.insert(untried.begin(), untried.end());
     }
     std::size_t place = 0;
@@ -200,8 +214,9 @@ class Mining {
       candidate->rank = ++place;
     }
     // A model's proposals all get an answer, even past the number shown.
-    for (Candidate* candidate :
-         those([](const Candidate& one) { return holds(one) && one.rank == 0 && !is_learned(one); })) {
+    for (Candidate* candidate : those([](const Candidate& one) {
+           return holds(one) && one.rank == 0 && !is_learned(one);
+         })) {
       candidate->rank = ++place;
     }
   }
@@ -212,7 +227,8 @@ class Mining {
       return !is_learned(one) && one.outcome.verdict <= Verdict::Vacuous;
     });
     std::ranges::transform(near_, std::back_inserter(list), [](Candidate& one) { return &one; });
-    std::ranges::stable_partition(list, [](const Candidate* one) { return one->is(Verdict::Fails); });
+    std::ranges::stable_partition(list,
+                                  [](const Candidate* one) { return one->is(Verdict::Fails); });
     return list;
   }
 
@@ -222,14 +238,17 @@ class Mining {
     std::vector<report::Finding>& findings = result_.findings;
     std::ranges::move(failures_.findings, std::back_inserter(findings));
     for (Candidate& near : near_) {
-      near.outcome.reason = fmt::format("{}\n{}", near.words, near.outcome.reason.substr(near.outcome.reason.rfind('\n') + 1));
+      near.outcome.reason = fmt::format(
+          "{}\n{}", near.words, near.outcome.reason.substr(near.outcome.reason.rfind('\n') + 1));
       add_finding(near, findings);
     }
     for (const Candidate& candidate : all_ | std::views::filter(std::not_fn(holds))) {
       add_finding(candidate, findings);
     }
     if (!is_given() && std::ranges::none_of(all_, holds)) {
-      findings.push_back({"no-invariants", Level::Error, "no invariant was found that holds",
+      findings.push_back({"no-invariants",
+                          Level::Error,
+                          "no invariant was found that holds",
                           {model_->project().path}});
     }
     result_.candidates = std::move(all_);
@@ -249,12 +268,14 @@ class Mining {
   std::vector<Candidate> all_;
   std::vector<Candidate> near_;
   Failures failures_;
-  p::Ride baseline_;
+  Conduct baseline_;
 };
 
 }  // namespace
 
-Result mine(const fs::path& project, const Options& options) { return Mining(project, options).run(); }
+Result mine(const fs::path& project, const Options& options) {
+  return Mining(project, options).run();
+}
 
 Result audit_monitors(std::span<const fs::path> projects, const Options& options) {
   const p::Clock::time_point start = p::Clock::now();
@@ -265,8 +286,9 @@ Result audit_monitors(std::span<const fs::path> projects, const Options& options
     try {
       const p::Model model(project, options.choice, options.settings);
       if (model.has_tests()) {
-        std::ranges::move(check_own_monitors(model, model.plan(default_schedules, default_steps), workers),
-                          std::back_inserter(result.candidates));
+        std::ranges::move(
+            check_own_monitors(model, model.plan(default_schedules, default_steps), workers),
+            std::back_inserter(result.candidates));
       }
     } catch (const report::Refusal&) {
       // The test job has said why.
@@ -277,7 +299,8 @@ Result audit_monitors(std::span<const fs::path> projects, const Options& options
     if (monitor.is(Verdict::Vacuous)) {
       result.findings.push_back(
           {"vacuous-monitor", Level::Warning,
-           fmt::format("{} is vacuous: {}", monitor.name, monitor.outcome.reason), monitor.outcome.place});
+           fmt::format("{} is vacuous: {}", monitor.name, monitor.outcome.reason),
+           monitor.outcome.place});
     }
   }
   result.seconds = process::Seconds(p::Clock::now() - start).count();
@@ -290,7 +313,7 @@ std::string as_monitors(const Result& result) {
   std::set<std::string_view> declared;
   std::string body;
   for (const Candidate& one : result.candidates) {
-    // An agreement or a quorum is kept, though its mutants may need rare schedules.
+    // A classic is kept, since the faults that only it catches may need rare schedules.
     if (!holds(one) || (has_chosen && !one.is_chosen && !one.is_classic)) {
       continue;
     }
@@ -298,14 +321,16 @@ std::string as_monitors(const Result& result) {
     for (const std::string& declaration : one.declarations) {
       body += declared.insert(declaration).second ? fmt::format("\n{}\n", declaration) : "";
     }
-    body += fmt::format("\n// {}\n{}\n", fmt::join(split(one.words.empty() ? one.formula : one.words), " "),
-                        one.code);
+    body +=
+        fmt::format("\n// {}\n{}\n",
+                    fmt::join(split(one.words.empty() ? one.formula : one.words), " "), one.code);
   }
-  return fmt::format("{} {}\n{}", heading,
-                     names.empty() ? "None holds."
-                                   : fmt::format("To use them, wrap a test's module:\n//   assert {} in (...)",
-                                                 fmt::join(names, ", ")),
-                     body);
+  return fmt::format(
+      "{} {}\n{}", heading,
+      names.empty() ? "None holds."
+                    : fmt::format("To use them, wrap a test's module:\n//   assert {} in (...)",
+                                  fmt::join(names, ", ")),
+      body);
 }
 
 void require_replaceable(const fs::path& file) {

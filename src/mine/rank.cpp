@@ -84,6 +84,8 @@ class Picker {
     }
   }
 
+  void pass_over(bool (*is_unwanted)(const Candidate*)) { std::erase_if(rest_, is_unwanted); }
+
   /// Null if none is left.
   Candidate* best(bool must_be_classic = false) const {
     const auto found = std::ranges::max_element(rest_, {}, [&](const Candidate* one) {
@@ -107,6 +109,12 @@ class Picker {
   std::vector<double> worth_;
 };
 
+/// A stalled run fails every liveness invariant at once, so one beyond the cover adds nothing.
+bool is_padding(const Candidate* candidate) {
+  return candidate->origin == Origin::Traces && !candidate->is_classic &&
+         (candidate->is_liveness || candidate->kills.empty());
+}
+
 Candidates smallest_cover(const Candidates& candidates, const std::vector<bool>& is_missed,
                           std::size_t most) {
   Picker greedy(candidates, is_missed);
@@ -117,7 +125,8 @@ Candidates smallest_cover(const Candidates& candidates, const std::vector<bool>&
   const Candidates cover = CoverSearch(candidates, is_missed.size(), greedy.taken).best();
   return cover.size() <= most
              ? cover
-             : Candidates(greedy.taken.begin(), greedy.taken.begin() + static_cast<std::ptrdiff_t>(most));
+             : Candidates(greedy.taken.begin(),
+                          greedy.taken.begin() + static_cast<std::ptrdiff_t>(most));
 }
 
 }  // namespace
@@ -137,7 +146,8 @@ Ranking try_on_mutants(const std::shared_ptr<const p::Model>& model, const Candi
   }
   mutate::Options own = options;
   own.matrix = own.keep_going = true;
-  own.selection.percent_dropped = count <= most_mutants ? 0 : 100 - std::max<std::size_t>(1, 100 * most_mutants / count);
+  own.selection.percent_dropped =
+      count <= most_mutants ? 0 : 100 - std::max<std::size_t>(1, 100 * most_mutants / count);
   Ranking ranking{run_mutants(
       {&model->project().path, 1},
       [&](const fs::path&, Workers& workers) { return make_subject(model, trial, own, workers); },
@@ -161,6 +171,7 @@ Candidates select(const Candidates& candidates, const std::vector<bool>& is_miss
                   std::size_t most) {
   // A fault that one invariant catches in a sample, a second may catch in other schedules.
   constexpr double share = 0.3;
+
   Picker picker(candidates, is_missed);
   for (Candidate* candidate : candidates) {
     candidate->is_chosen = false;
@@ -169,8 +180,11 @@ Candidates select(const Candidates& candidates, const std::vector<bool>& is_miss
     candidate->is_chosen = true;
     picker.take(candidate, share);
   }
+  if (most < candidates.size() && !picker.taken.empty()) {
+    picker.pass_over(is_padding);
+  }
   const std::size_t classics_end = picker.taken.size() + most_classics;
-  while (picker.taken.size() < std::min(most, candidates.size())) {
+  while (picker.taken.size() < most && picker.best() != nullptr) {
     Candidate* classic = picker.taken.size() < classics_end ? picker.best(true) : nullptr;
     picker.take(classic != nullptr ? classic : picker.best(), share);
   }

@@ -18,6 +18,7 @@ Ranking try_on_mutants(const std::shared_ptr<const p::Model>& model, const Candi
 
 /// At most `most` of them, ranked: the smallest set that kills all that any does, which is marked
 /// as chosen, and then those that add most to it.
-Candidates select(const Candidates& candidates, const std::vector<bool>& is_missed, std::size_t most);
+Candidates select(const Candidates& candidates, const std::vector<bool>& is_missed,
+                  std::size_t most);
 
 }  // namespace assay::mine

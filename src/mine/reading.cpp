@@ -187,9 +187,8 @@ std::string_view json_in(std::string_view text) {
   for (const std::string_view pair : {"[]", "{}"}) {
     const std::size_t first = text.find(pair[0]);
     const std::size_t last = text.rfind(pair[1]);
-    const std::string_view inner = first < last && last != std::string_view::npos
-                                       ? text.substr(first, last - first + 1)
-                                       : "";
+    const std::string_view inner =
+        first < last && last != std::string_view::npos ? text.substr(first, last - first + 1) : "";
     if (inner.size() > 2 && first == text.find_first_of("[{") && Json::accept(inner)) {
       return inner;
     }
@@ -208,8 +207,9 @@ std::vector<Candidate> candidates_in(std::string_view text, const std::string& f
   }
   for (Candidate& candidate : all) {
     candidate.origin = origin;
-    candidate.place = origin == Origin::File ? Place{file, candidate.place.line, candidate.place.column}
-                                             : Place{file};
+    candidate.place = origin == Origin::File
+                          ? Place{file, candidate.place.line, candidate.place.column}
+                          : Place{file};
   }
   return all;
 }

@@ -1,5 +1,5 @@
-// `--engine p`. The real checker says only whether a run failed, so each thing that a candidate must
-// reach gets a canary: a copy that fails there.
+// `--engine p`. The real checker says only whether a run failed, so each thing that a candidate
+// must reach gets a canary: a copy that fails there.
 #include <algorithm>
 
 #include "base/error.h"
@@ -60,8 +60,9 @@ std::string canary_code(const Candidate& candidate, const p::Witness& witness) {
     if (code[at] == "state" && code[at + 1] == witness.sites.front().text()) {
       const std::size_t entry = code.find(at + 3, {"entry"});
       const std::size_t parameter = code[entry + 1] == "(" ? code.partner(entry + 1) + 1 : entry;
-      code.replace(at + 3, code.partner(at + 2),
-                   fmt::format("entry {} {{ assert false; }}", code.in_one_line(entry + 1, parameter)));
+      code.replace(
+          at + 3, code.partner(at + 2),
+          fmt::format("entry {} {{ assert false; }}", code.in_one_line(entry + 1, parameter)));
     }
   }
   return code.edited();
@@ -72,19 +73,23 @@ std::vector<Trial> trials_of(const p::Model& model, const Candidates& candidates
   std::vector<Trial> trials;
   for (std::size_t at = 0; at < candidates.size(); ++at) {
     Candidate& candidate = *candidates[at];
-    const std::vector<p::Witness> witnesses = witnesses_of(*ensemble.monitors()[at], ensemble.program());
+    const std::vector<p::Witness> witnesses =
+        witnesses_of(*ensemble.monitors()[at], ensemble.program());
     candidate.outcome = {witnesses.empty() ? Verdict::Vacuous : Verdict::Holds,
-                         "it asserts nothing that could fail, and has no hot state", candidate.place};
+                         "it asserts nothing that could fail, and has no hot state",
+                         candidate.place};
     trials.push_back({candidate, &candidate});
     for (const p::Witness& witness : witnesses) {
       const bool is_own = witness.span.source == ensemble.monitors()[at]->name.source;
-      Trial canary{candidate, &candidate,
-                   Outcome{Verdict::Vacuous, witness.complaint, ensemble.relocated(witness.span.place())}};
+      Trial canary{
+          candidate, &candidate,
+          Outcome{Verdict::Vacuous, witness.complaint, ensemble.relocated(witness.span.place())}};
       canary.monitor.code = is_own ? canary_code(candidate, witness) : "";
       rename(canary.monitor, fmt::format("Canary{}x", trials.size()));
       if (!is_own || Ensemble(model, {&canary.monitor}).fault()) {
         candidate.outcome = {Verdict::Inconclusive,
-                             "the real `p` cannot be asked whether " + witness.complaint, candidate.place};
+                             "the real `p` cannot be asked whether " + witness.complaint,
+                             candidate.place};
       } else {
         trials.push_back(std::move(canary));
       }
@@ -120,11 +125,12 @@ void conclude(const Trial& trial, std::span<const test::TestResult> runs, Failur
     return;
   }
   outcome = other != nullptr
-                ? Outcome{Verdict::Inconclusive, "apart from any candidate, " + other->reason, outcome.place}
-                : trial.if_silent.value_or(Outcome{
-                      Verdict::Holds,
-                      fmt::format("`p check` found no violation in {}", count_of(schedules, "schedule")),
-                      outcome.place});
+                ? Outcome{Verdict::Inconclusive, "apart from any candidate, " + other->reason,
+                          outcome.place}
+                : trial.if_silent.value_or(Outcome{Verdict::Holds,
+                                                   fmt::format("`p check` found no violation in {}",
+                                                               count_of(schedules, "schedule")),
+                                                   outcome.place});
   outcome.schedules = schedules;
 }
 
@@ -135,7 +141,8 @@ void check_with_real_p(const p::Model& model, const Candidates& candidates,
   const auto setups = setups_of(model);
   std::vector<Trial> trials = trials_of(model, candidates);
   Candidates monitors;
-  std::ranges::transform(trials, std::back_inserter(monitors), [](Trial& one) { return &one.monitor; });
+  std::ranges::transform(trials, std::back_inserter(monitors),
+                         [](Trial& one) { return &one.monitor; });
   const std::vector<Source> sources = sources_of(monitors);
 
   const process::Scratch scratch;

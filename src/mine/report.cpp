@@ -111,13 +111,15 @@ class MineReport : public report::Report {
         terminal.write("       ").line(text.substr(0, text.find('\n')), tone);
       }
     };
-    terminal.write(fmt::format("  {:>2}{} ", candidate.rank == 0 ? "" : std::to_string(candidate.rank),
-                               candidate.is_chosen ? " *" : "  "))
+    terminal
+        .write(fmt::format("  {:>2}{} ", candidate.rank == 0 ? "" : std::to_string(candidate.rank),
+                           candidate.is_chosen ? " *" : "  "))
         .write(name_of(outcome.verdict), tones.at(static_cast<std::size_t>(outcome.verdict)))
         .write("  " + candidate.name, Tone::Strong)
         .line(candidate.rank == 0 || mutants().empty()
                   ? ""
-                  : fmt::format("  kills {}, {} of them new", candidate.kills.size(), candidate.new_kills));
+                  : fmt::format("  kills {}, {} of them new", candidate.kills.size(),
+                                candidate.new_kills));
     detail(candidate.words, Tone::Plain);
     detail(candidate.is(Verdict::Holds) ? candidate.formula : "", Tone::Plain);
     detail(outcome.reason, Tone::Faint);

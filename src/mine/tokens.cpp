@@ -51,7 +51,8 @@ std::string_view Tokens::text(std::size_t first, std::size_t end) const {
 std::string Tokens::in_one_line(std::size_t first, std::size_t end) const {
   std::string line;
   for (std::size_t at = first; at < std::min(end, size()); ++at) {
-    (line += at > first && token(at - 1).span.end != token(at).span.begin ? " " : "") += (*this)[at];
+    (line += at > first && token(at - 1).span.end != token(at).span.begin ? " " : "") +=
+        (*this)[at];
   }
   return line;
 }
@@ -59,7 +60,8 @@ std::string Tokens::in_one_line(std::size_t first, std::size_t end) const {
 void Tokens::replace(std::size_t first, std::size_t end, std::string text) {
   const std::string_view old = this->text(first, end);
   text.append(std::ranges::count(old, '\n'), '\n');
-  edits_.push_back({token(first).span.begin, token(first).span.begin + old.size(), std::move(text)});
+  edits_.push_back(
+      {token(first).span.begin, token(first).span.begin + old.size(), std::move(text)});
 }
 
 void Tokens::insert_after(std::size_t at, std::string text) {
@@ -68,7 +70,8 @@ void Tokens::insert_after(std::size_t at, std::string text) {
 
 std::string Tokens::edited() const {
   std::vector<Edit> edits = edits_;
-  std::ranges::stable_sort(edits, {}, [](const Edit& one) { return std::pair(one.begin, one.end); });
+  std::ranges::stable_sort(edits, {},
+                           [](const Edit& one) { return std::pair(one.begin, one.end); });
   std::string text;
   std::size_t done = 0;
   for (const Edit& edit : edits) {

@@ -47,7 +47,8 @@ std::vector<Claim> claims_in(const Tokens& code) {
       const std::size_t end = code[at] == "on"     ? code.find(at, {"do", "goto"})
                               : code[at] == "else" ? at + 1
                                                    : code.partner(at + 1) + 1;
-      append(code, at + 1, end, around.emplace_back(end_of_statement(code, end), Words{code[at]}).second);
+      append(code, at + 1, end,
+             around.emplace_back(end_of_statement(code, end), Words{code[at]}).second);
     } else if (code[at] == "assert") {
       std::size_t first = at + 1;
       std::size_t end = code.find(first, {",", ";"});
@@ -81,7 +82,8 @@ std::string weakening_in(const std::string& before, const std::string& after,
   const Tokens new_code(after);
   const auto is_same_word = [&](std::string_view old_word, std::string_view new_word) {
     const auto is_name = [](std::string_view word) {
-      return std::isalpha(static_cast<unsigned char>(word[0])) != 0 && word != "true" && word != "false";
+      return std::isalpha(static_cast<unsigned char>(word[0])) != 0 && word != "true" &&
+             word != "false";
     };
     return old_word == new_word || (is_name(old_word) && is_name(new_word) &&
                                     contains(errors, fmt::format("`{}`", old_word)));
@@ -104,9 +106,8 @@ std::string weakening_in(const std::string& before, const std::string& after,
       count_in(old_code, {"return", "break", "continue"})) {
     return "it adds a way past its assertions";
   }
-  return count_in(new_code, {"goto"}) < count_in(old_code, {"goto"})
-             ? "it drops a change of state"
-             : "";
+  return count_in(new_code, {"goto"}) < count_in(old_code, {"goto"}) ? "it drops a change of state"
+                                                                     : "";
 }
 
 }  // namespace assay::mine

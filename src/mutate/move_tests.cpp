@@ -281,7 +281,7 @@ void apply_move_presets(const MoveOptions& move_options, Options& options) {
   } else if (commands.run.empty() && !commands.build.empty()) {
     throw Error("--build needs --run or --confirm");
   }
-  }
+}
 
 std::unique_ptr<Subject> open_move_package(const fs::path& folder, const MoveOptions& move_options,
                                            const Options& options, Workers& workers,

@@ -48,10 +48,11 @@ class PModel : public Subject {
     p::Plan longer = trial_.plan;
     longer.schedules = std::min(longer.schedules, p::Runner::never / 2 / margin) * margin;
     longer.steps = std::min(longer.steps, p::Runner::never / margin) * margin;
-    baseline_ = ride(program, longer, {.spares_monitors = true, .tolerance = p::Runner::never},
-                     &workers_);
+    baseline_ =
+        ride(program, longer, {.spares_monitors = true, .tolerance = p::Runner::never}, &workers_);
     if (baseline_.schedules == 0) {
-      throw Error("there is no score: no schedule of the unchanged model ended within the time limit");
+      throw Error(
+          "there is no score: no schedule of the unchanged model ended within the time limit");
     }
     for (const auto& [monitor, sighting] : baseline_.breaches) {
       excuse(sighting);
@@ -71,11 +72,11 @@ class PModel : public Subject {
   Judge make_judge(Memo& memo) override {
     return [this, &memo, key = memo.is_on() ? digest() : ""](const Mutant& mutant) {
       const auto run = [&] { return judge(mutant); };
-      return memo.is_on() ? memo.recall(fmt::format("{} {} {} {} {}", key,
-                                                    mutant.span.source->file(), mutant.span.begin,
-                                                    mutant.span.end, mutant.replacement),
-                                        run)
-                          : run();
+      return memo.is_on()
+                 ? memo.recall(fmt::format("{} {} {} {} {}", key, mutant.span.source->file(),
+                                           mutant.span.begin, mutant.span.end, mutant.replacement),
+                               run)
+                 : run();
     };
   }
 
@@ -92,11 +93,11 @@ class PModel : public Subject {
   Digest digest() const override {
     const p::Plan& plan = trial_.plan;
     const p::Bounds& bounds = plan.search.bounds;
-    std::string all = fmt::format(
-        "{} {} {} {} {} {} {} {} {} {} {} {}", plan.schedules, plan.steps, plan.search.seed,
-        plan.search.memory, plan.search.time.count(), name_of(plan.strategies.front()),
-        bounds.unfair_steps, bounds.fair_steps, bounds.rules(true).most_temperature,
-        bounds.fails_at_bound, options_.matrix, trial_.excuses_failures);
+    std::string all = fmt::format("{} {} {} {} {} {} {} {} {} {} {} {}", plan.schedules, plan.steps,
+                                  plan.search.seed, plan.search.memory, plan.search.time.count(),
+                                  name_of(plan.strategies.front()), bounds.unfair_steps,
+                                  bounds.fair_steps, bounds.rules(true).most_temperature,
+                                  bounds.fails_at_bound, options_.matrix, trial_.excuses_failures);
     for (const p::Course& course : plan.courses) {
       all += fmt::format(" {}", course.test);
     }
@@ -115,7 +116,8 @@ class PModel : public Subject {
 
   Symptom symptom_of(const p::Sighting& failure) const {
     const Place place = failure.ending.span.place();
-    return {trial_.plan.course_of(failure.number).test, failure.ending.fate, place.file, place.line};
+    return {trial_.plan.course_of(failure.number).test, failure.ending.fate, place.file,
+            place.line};
   }
 
   void excuse(const p::Sighting& failure) const {

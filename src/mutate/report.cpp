@@ -77,7 +77,8 @@ class MutateReport : public report::Report {
     if (options_.matrix) {
       print_matrix(terminal);
     }
-    for (const Score& one : std::span(result_.scores).first(result_.scores.size() > 1 ? result_.scores.size() : 0)) {
+    for (const Score& one :
+         std::span(result_.scores).first(result_.scores.size() > 1 ? result_.scores.size() : 0)) {
       terminal.write(fmt::format("  {:>6}  ", as_percentage(one.tally.score())), tone_of(one.tally))
           .line(terminal.show(one.path));
     }

@@ -195,7 +195,8 @@ void print_coverage_view(const Saved& saved, report::Terminal& terminal) {
     const fs::path file = (saved.package / name).lexically_normal();
     // A report from elsewhere must not bring just any file to the screen.
     if (std::error_code absent;
-        (lower_case(file.extension().native()) != ".move" && !p::is_source_file(file)) || !fs::is_regular_file(file, absent)) {
+        (lower_case(file.extension().native()) != ".move" && !p::is_source_file(file)) ||
+        !fs::is_regular_file(file, absent)) {
       throw Error("there is no Move source {}; say where the package is with --package-dir",
                   file.string());
     }

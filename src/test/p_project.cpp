@@ -14,8 +14,6 @@ using p::Fate;
 using report::Finding;
 using report::Level;
 
-
-
 std::vector<const p::Test*> selected(const p::Program& program, const Options& options) {
   const std::optional<p::Schedule>& replay = options.models.replay;
   std::vector<const p::Test*> tests;
@@ -46,8 +44,6 @@ std::vector<const p::Test*> selected(const p::Program& program, const Options& o
   }
   return tests;
 }
-
-
 
 class ProjectRun {
  public:

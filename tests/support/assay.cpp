@@ -135,7 +135,7 @@ Reply Workspace::execute(const fs::path& executable, const std::vector<std::stri
                                        .limits = {.time = process::Seconds(550),
                                                   .memory = 16384 * process::mebibyte,
                                                   .output = 256 * process::mebibyte,
-                                                  .disk = 16384 * process::mebibyte,
+                                                  .disk = process::no_disk_limit,
                                                   .processes = 4096}});
   Json json = Json::parse(outcome.out, nullptr, false);
   return {outcome.exited() ? outcome.code : -1, std::move(outcome.out), std::move(outcome.err),

@@ -35,12 +35,12 @@ Model::Model(const fs::path& path, const Choice& choice, const settings::Setting
 
 void Model::require_tests() const {
   if (!has_tests()) {
-    throw report::Refusal({{.rule = "no-tests",
-                            .message = program_->tests.empty()
-                                           ? "this project has no test, and no machine `Main`"
-                                           : "no test of this project has such a name",
-                            .place = {project_.path},
-                            .next_step = "`assay test --list-tests` shows the names"}});
+    throw report::Refusal(
+        {{.rule = "no-tests",
+          .message = program_->tests.empty() ? "this project has no test, and no machine `Main`"
+                                             : "no test of this project has such a name",
+          .place = {project_.path},
+          .next_step = "`assay test --list-tests` shows the names"}});
   }
 }
 

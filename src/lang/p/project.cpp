@@ -174,7 +174,8 @@ std::deque<Source> read_sources(const Project& project, std::span<const fs::path
 
 std::unique_ptr<Program> compile(const Project& project, std::span<const fs::path> supplied) {
   Diagnostics diagnostics;
-  std::unique_ptr<Program> program = compile(read_sources(project, supplied), supplied.size(), diagnostics);
+  std::unique_ptr<Program> program =
+      compile(read_sources(project, supplied), supplied.size(), diagnostics);
   report::require_none(diagnostics);
   return program;
 }

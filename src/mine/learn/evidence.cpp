@@ -29,7 +29,8 @@ std::uint64_t key_of(const Join& join, int Key::* side, const Table& table, std:
 bool relates(std::int64_t left, Relation relation, std::int64_t right) {
   // For each relation, a bit each for less, equal and greater.
   constexpr std::array<int, 5> orders{2, 1, 4, 3, 6};
-  return (orders[static_cast<std::size_t>(relation)] >> (int{left >= right} + int{left > right}) & 1) != 0;
+  return (orders[static_cast<std::size_t>(relation)] >> (int{left >= right} + int{left > right}) &
+          1) != 0;
 }
 
 /// A term's value at each row of the trigger.
@@ -45,7 +46,8 @@ struct Reader {
 };
 
 /// Nothing if a row that it names is absent.
-std::optional<bool> compare(const Formula& formula, std::span<const Reader> readers, std::size_t row) {
+std::optional<bool> compare(const Formula& formula, std::span<const Reader> readers,
+                            std::size_t row) {
   if (std::ranges::any_of(readers, [&](const Reader& one) { return one.is_absent(row); })) {
     return std::nullopt;
   }
@@ -69,7 +71,8 @@ Examiner::Joined Examiner::compute(const Join& join) const {
     std::int32_t count = 0;
   };
   const Table& other = traces_.tables[join.rows.view];
-  Joined result{std::vector<std::int32_t>(size_), std::vector<std::int32_t>(size_), std::vector<bool>(size_)};
+  Joined result{std::vector<std::int32_t>(size_), std::vector<std::int32_t>(size_),
+                std::vector<bool>(size_)};
   boost::unordered_flat_map<std::uint64_t, Entry> entries;
   boost::unordered_flat_set<std::uint64_t> counted;
   std::vector<std::uint64_t> keys;
@@ -80,10 +83,11 @@ Examiner::Joined Examiner::compute(const Join& join) const {
         const std::uint64_t key = key_of(join, &Key::own, other, next);
         Entry& entry = entries[key];
         entry.latest = static_cast<std::int32_t>(next);
-        entry.count += join.distinct == no_column ||
-                               counted.insert(p::mixed(key) + other.columns[join.distinct][next]).second
-                           ? 1
-                           : 0;
+        entry.count +=
+            join.distinct == no_column ||
+                    counted.insert(p::mixed(key) + other.columns[join.distinct][next]).second
+                ? 1
+                : 0;
       }
     }
   };
@@ -114,7 +118,8 @@ Examiner::Joined Examiner::compute(const Join& join) const {
 }
 
 const Examiner::Joined& Examiner::joined(const Join& join) {
-  const auto known = std::ranges::find(recent_, join, [](const auto& one) -> const Join& { return one.first; });
+  const auto known =
+      std::ranges::find(recent_, join, [](const auto& one) -> const Join& { return one.first; });
   return known != recent_.end() ? known->second : recent_.emplace_back(join, compute(join)).second;
 }
 
@@ -139,10 +144,11 @@ Evidence Examiner::examine(const Formula& formula, std::uint32_t tolerance) {
   std::vector<Reader> readers;
   for (const Term term : formula.terms()) {
     const Joined* rows = term.join == 0 ? nullptr : &joined(formula.joins[term.join - 1]);
-    readers.push_back(term.is_count() && rows != nullptr
-                          ? Reader{.counts = rows->counts.data()}
-                          : Reader{traces_.tables[formula.rows_of(term.join).view].columns[term.column].data(),
-                                   rows == nullptr ? nullptr : rows->latest.data()});
+    readers.push_back(
+        term.is_count() && rows != nullptr
+            ? Reader{.counts = rows->counts.data()}
+            : Reader{traces_.tables[formula.rows_of(term.join).view].columns[term.column].data(),
+                     rows == nullptr ? nullptr : rows->latest.data()});
   }
   const Joined* first = formula.shape == Shape::Compare ? nullptr : &joined(formula.joins[0]);
   const auto truth_at = [&](std::size_t row) -> std::optional<bool> {
@@ -161,7 +167,8 @@ Evidence Examiner::examine(const Formula& formula, std::uint32_t tolerance) {
   std::uint32_t supported = UINT32_MAX;
   std::uint32_t violated = UINT32_MAX;
   for (std::size_t row = 0; row < size_ && evidence.violations <= tolerance; ++row) {
-    const std::optional<bool> truth = is_among(formula.trigger, table_, row) ? truth_at(row) : std::nullopt;
+    const std::optional<bool> truth =
+        is_among(formula.trigger, table_, row) ? truth_at(row) : std::nullopt;
     const std::uint32_t run = table_.runs[row];
     evidence.support += truth && std::exchange(supported, run) != run ? 1 : 0;
     if (truth == false && std::exchange(violated, run) != run) {

@@ -81,7 +81,8 @@ struct Formula {
   }
   /// Whether it names a column of that join's latest row.
   bool reads(std::size_t join) const {
-    return std::ranges::any_of(terms(), [&](Term one) { return one.join == join && !one.is_count(); });
+    return std::ranges::any_of(terms(),
+                               [&](Term one) { return one.join == join && !one.is_count(); });
   }
   friend auto operator<=>(const Formula&, const Formula&) = default;
 };
@@ -98,6 +99,7 @@ std::string comparison_of(const Formula& formula, std::span<const View> views,
                           const std::function<std::string(Term)>& text_of_term);
 
 // monitor.cpp
-std::string monitor_of(const Formula& formula, std::span<const View> views, const Candidate& stated);
+std::string monitor_of(const Formula& formula, std::span<const View> views,
+                       const Candidate& stated);
 
 }  // namespace assay::mine

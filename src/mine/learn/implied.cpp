@@ -18,8 +18,10 @@ std::string number(std::int64_t value) {
 }
 
 bool narrows(const Join& narrow, const Join& wide) {
-  return narrow.rows.view == wide.rows.view && (!wide.rows.is_guarded() || wide.rows == narrow.rows) &&
-         std::ranges::all_of(wide.keys, [&](Key key) { return std::ranges::count(narrow.keys, key) > 0; });
+  return narrow.rows.view == wide.rows.view &&
+         (!wide.rows.is_guarded() || wide.rows == narrow.rows) &&
+         std::ranges::all_of(wide.keys,
+                             [&](Key key) { return std::ranges::count(narrow.keys, key) > 0; });
 }
 
 /// Stronger and simpler ones sort first.
@@ -43,7 +45,8 @@ class Encoder {
         if (const std::size_t id = ids_.size() + 1; ids_.emplace(join, id).second) {
           declare_row(id, join.rows.view, script);
           script.tell(fmt::format("(declare-const n{0} Int) (declare-const later{0} Bool)", id));
-          script.tell(fmt::format("(assert (and (>= n{0} 0) (=> (> n{0} 0) {1})))", id, fits(id, join)));
+          script.tell(
+              fmt::format("(assert (and (>= n{0} 0) (=> (> n{0} 0) {1})))", id, fits(id, join)));
         }
       }
     }
@@ -57,16 +60,21 @@ class Encoder {
   }
 
   std::string claim_of(const Formula& formula) const {
-    const auto id_of = [&](std::size_t join) { return join == 0 ? 0 : ids_.at(formula.joins[join - 1]); };
+    const auto id_of = [&](std::size_t join) {
+      return join == 0 ? 0 : ids_.at(formula.joins[join - 1]);
+    };
     std::string given = guard(0, formula.trigger);
     if (formula.shape != Shape::Compare) {
-      constexpr std::array claims{"", "(> n{0} 0)", "(= n{0} 0)", "later{0}", "(or later{0} (> n{0} 0))"};
-      return fmt::format("(=> {} {})", given,
-                         fmt::format(fmt::runtime(claims.at(static_cast<std::size_t>(formula.shape))), id_of(1)));
+      constexpr std::array claims{"", "(> n{0} 0)", "(= n{0} 0)", "later{0}",
+                                  "(or later{0} (> n{0} 0))"};
+      return fmt::format(
+          "(=> {} {})", given,
+          fmt::format(fmt::runtime(claims.at(static_cast<std::size_t>(formula.shape))), id_of(1)));
     }
     std::vector<std::string> terms;
     for (const Term term : formula.terms()) {
-      terms.push_back(term.is_count() ? fmt::format("n{}", id_of(term.join)) : cell(id_of(term.join), term.column));
+      terms.push_back(term.is_count() ? fmt::format("n{}", id_of(term.join))
+                                      : cell(id_of(term.join), term.column));
       given += term.join > 0 && !term.is_count() ? fmt::format(" (> n{} 0)", id_of(term.join)) : "";
     }
     constexpr std::array marks{"=", "<", ">", "<=", ">="};
@@ -78,7 +86,8 @@ class Encoder {
  private:
   static std::string cell(std::size_t id, int column) { return fmt::format("r{}_{}", id, column); }
   static std::string guard(std::size_t id, const Rows& rows) {
-    return rows.is_guarded() ? fmt::format("(= {} {})", cell(id, rows.column), number(rows.value)) : "true";
+    return rows.is_guarded() ? fmt::format("(= {} {})", cell(id, rows.column), number(rows.value))
+                             : "true";
   }
 
   /// That the row with this id is among the join's.
@@ -97,7 +106,8 @@ class Encoder {
   }
 
   /// If the wide join's latest row fits the narrow one, it is that one's latest too.
-  std::string relation_of(const Join& narrow, std::size_t one, const Join& wide, std::size_t other) const {
+  std::string relation_of(const Join& narrow, std::size_t one, const Join& wide,
+                          std::size_t other) const {
     std::string same;
     for (int column = 0; column < std::ssize(views_[narrow.rows.view].columns); ++column) {
       same += fmt::format(" (= {} {})", cell(one, column), cell(other, column));
@@ -106,7 +116,9 @@ class Encoder {
         "(assert (and (=> later{0} later{1}) (=> (> n{0} 0) (> n{1} 0)) {2} "
         "(=> (and (> n{1} 0) {3}) (and (> n{0} 0){4}))))",
         one, other,
-        wide.distinct == no_column || wide.distinct == narrow.distinct ? fmt::format("(<= n{} n{})", one, other) : "",
+        wide.distinct == no_column || wide.distinct == narrow.distinct
+            ? fmt::format("(<= n{} n{})", one, other)
+            : "",
         fits(other, narrow), same);
   }
 
@@ -126,7 +138,8 @@ std::string drop_implied(std::span<std::vector<Formula>> lists, std::span<const 
   }
   smt::Script script;
   std::vector<std::size_t> queries;
-  for (const std::vector<Formula>& formulas : lists | std::views::filter([](auto& one) { return !one.empty(); })) {
+  for (const std::vector<Formula>& formulas :
+       lists | std::views::filter([](auto& one) { return !one.empty(); })) {
     script.tell("(push 1)");
     const Encoder encoder(formulas, views, script);
     for (const Formula& formula : formulas) {

@@ -11,11 +11,14 @@ namespace {
 using Shape = Formula::Shape;
 using Lines = std::vector<std::string>;
 
-void append(Lines& lines, const Lines& more) { lines.insert(lines.end(), more.begin(), more.end()); }
+void append(Lines& lines, const Lines& more) {
+  lines.insert(lines.end(), more.begin(), more.end());
+}
 
 Lines block(const std::string& head, const Lines& body) {
   Lines lines{head + " {"};
-  std::ranges::transform(body, std::back_inserter(lines), [](const auto& line) { return "  " + line; });
+  std::ranges::transform(body, std::back_inserter(lines),
+                         [](const auto& line) { return "  " + line; });
   lines.emplace_back("}");
   return lines;
 }
@@ -56,32 +59,41 @@ class Memory {
   enum Side : std::uint8_t { AtRow, AtTrigger };
 
   std::string declare(std::string_view name, std::string_view type) const {
-    return fmt::format("var {}{}: {};", name, suffix_,
-                       key_type_.empty() ? std::string(type) : fmt::format("map[{}, {}]", key_type_, type));
+    return fmt::format(
+        "var {}{}: {};", name, suffix_,
+        key_type_.empty() ? std::string(type) : fmt::format("map[{}, {}]", key_type_, type));
   }
   std::string slot(std::string_view name, Side side) const {
-    return fmt::format(fmt::runtime(key_type_.empty() ? "{0}{1}" : "{0}{1}[{2}]"), name, suffix_, keys_.at(side));
+    return fmt::format(fmt::runtime(key_type_.empty() ? "{0}{1}" : "{0}{1}[{2}]"), name, suffix_,
+                       keys_.at(side));
   }
   /// Gives the slot its default value, if it has none.
   Lines open(std::string_view name, std::string_view type, Side side) const {
     return key_type_.empty() ? Lines()
-                             : only_if(lacks(name, side), {fmt::format("{} = default({});", slot(name, side), type)});
+                             : only_if(lacks(name, side),
+                                       {fmt::format("{} = default({});", slot(name, side), type)});
   }
 
   // A flag is a set of keys, or a bool.
   std::string declare_flag(std::string_view name) const {
-    return fmt::format("var {}{}: {};", name, suffix_, key_type_.empty() ? "bool" : fmt::format("set[{}]", key_type_));
+    return fmt::format("var {}{}: {};", name, suffix_,
+                       key_type_.empty() ? "bool" : fmt::format("set[{}]", key_type_));
   }
   std::string has(std::string_view name, Side side) const {
-    return fmt::format(fmt::runtime(key_type_.empty() ? "{0}{1}" : "{2} in {0}{1}"), name, suffix_, keys_.at(side));
+    return fmt::format(fmt::runtime(key_type_.empty() ? "{0}{1}" : "{2} in {0}{1}"), name, suffix_,
+                       keys_.at(side));
   }
-  std::string lacks(std::string_view name, Side side) const { return fmt::format("!({})", has(name, side)); }
+  std::string lacks(std::string_view name, Side side) const {
+    return fmt::format("!({})", has(name, side));
+  }
   std::string has_any(std::string_view name) const {
-    return fmt::format(fmt::runtime(key_type_.empty() ? "{}{}" : "sizeof({}{}) > 0"), name, suffix_);
+    return fmt::format(fmt::runtime(key_type_.empty() ? "{}{}" : "sizeof({}{}) > 0"), name,
+                       suffix_);
   }
   std::string set(std::string_view name, Side side, bool is_on) const {
-    return key_type_.empty() ? fmt::format("{}{} = {};", name, suffix_, is_on)
-                             : fmt::format("{}{} {}= ({});", name, suffix_, is_on ? '+' : '-', keys_.at(side));
+    return key_type_.empty()
+               ? fmt::format("{}{} = {};", name, suffix_, is_on)
+               : fmt::format("{}{} {}= ({});", name, suffix_, is_on ? '+' : '-', keys_.at(side));
   }
 
  private:
@@ -118,17 +130,25 @@ class Writer {
       const std::string parameter = view.payload_type.empty() ? "" : "e: " + view.payload_type;
       if (formula_.is_liveness()) {
         clauses.push_back(fmt::format("on {0} do On_{0};", view.name));
-        append(functions, block(fmt::format("fun On_{}({})", view.name, parameter), handler_of(view.event)));
+        append(functions,
+               block(fmt::format("fun On_{}({})", view.name, parameter), handler_of(view.event)));
       } else {
-        append(clauses, block(fmt::format(fmt::runtime(parameter.empty() ? "on {0} do" : "on {0} do ({1})"), view.name, parameter),
-                              handler_of(view.event)));
+        append(clauses,
+               block(fmt::format(fmt::runtime(parameter.empty() ? "on {0} do" : "on {0} do ({1})"),
+                                 view.name, parameter),
+                     handler_of(view.event)));
       }
     }
     Lines body = variables_;
-    append(body, block(formula_.is_liveness() ? "start cold state Settled" : "start state Watching", clauses));
+    append(body, block(formula_.is_liveness() ? "start cold state Settled" : "start state Watching",
+                       clauses));
     append(body, formula_.is_liveness() ? block("hot state Owing", clauses) : Lines());
     append(body, functions);
-    return fmt::format("{}", fmt::join(block(fmt::format("spec {} observes {}", stated_.spec, fmt::join(events, ", ")), body), "\n"));
+    return fmt::format(
+        "{}",
+        fmt::join(
+            block(fmt::format("spec {} observes {}", stated_.spec, fmt::join(events, ", ")), body),
+            "\n"));
   }
 
  private:
@@ -147,14 +167,16 @@ class Writer {
       remember_seen(0);
     }
     if (!formula_.is_liveness()) {
-      check_ = {assertion(formula_.shape == Shape::Preceded ? memory.has("seen", Memory::AtTrigger)
-                                                            : memory.lacks("seen", Memory::AtTrigger))};
+      check_ = {assertion(formula_.shape == Shape::Preceded
+                              ? memory.has("seen", Memory::AtTrigger)
+                              : memory.lacks("seen", Memory::AtTrigger))};
       return;
     }
     variables_.push_back(memory.declare_flag("owed"));
     records_[0].push_back(memory.set("owed", Memory::AtRow, false));
-    check_ = only_if(formula_.shape == Shape::Followed ? "" : memory.lacks("seen", Memory::AtTrigger),
-                     {memory.set("owed", Memory::AtTrigger, true)});
+    check_ =
+        only_if(formula_.shape == Shape::Followed ? "" : memory.lacks("seen", Memory::AtTrigger),
+                {memory.set("owed", Memory::AtTrigger, true)});
   }
 
   /// Arranges for the term to be kept, and gives its text at the trigger.
@@ -166,7 +188,8 @@ class Writer {
     const Memory& memory = memories_[term.join - 1];
     const int distinct = formula_.joins[term.join - 1].distinct;
     const int at = term.is_count() ? distinct : term.column;
-    const std::string name = !term.is_count()        ? fmt::format("latest_{}{}", view.columns[at].name, at)
+    const std::string name = !term.is_count()
+                                 ? fmt::format("latest_{}{}", view.columns[at].name, at)
                              : distinct == no_column ? "count"
                                                      : "voters";
     const std::string type = at == no_column   ? "int"
@@ -180,9 +203,10 @@ class Writer {
         append(record, memory.open(name, type, Memory::AtRow));
         append(check_, memory.open(name, type, Memory::AtTrigger));
       }
-      record.push_back(at == no_column ? fmt::format("{0} = {0} + 1;", slot)
-                                       : fmt::format(fmt::runtime(term.is_count() ? "{} += ({});" : "{} = {};"),
-                                                     slot, value_of(view.columns[at])));
+      record.push_back(at == no_column
+                           ? fmt::format("{0} = {0} + 1;", slot)
+                           : fmt::format(fmt::runtime(term.is_count() ? "{} += ({});" : "{} = {};"),
+                                         slot, value_of(view.columns[at])));
     }
     const std::string slot = memory.slot(name, Memory::AtTrigger);
     return term.is_count() && distinct != no_column ? fmt::format("sizeof({})", slot) : slot;
@@ -196,7 +220,8 @@ class Writer {
         present.push_back(memories_[at].has("seen", Memory::AtTrigger));
       }
     }
-    const std::string condition = comparison_of(formula_, views_, [&](Term term) { return keep(term); });
+    const std::string condition =
+        comparison_of(formula_, views_, [&](Term term) { return keep(term); });
     append(check_, only_if(fmt::format("{}", fmt::join(present, " && ")), {assertion(condition)}));
   }
 
@@ -207,9 +232,12 @@ class Writer {
       const Rows& rows = formula_.rows_of(join);
       const View& view = views_[rows.view];
       if (view.event == event) {
-        const Lines body = only_if(guard_of(rows, views_, "e", "item"), join == 0 ? check_ : records_[join - 1]);
+        const Lines body =
+            only_if(guard_of(rows, views_, "e", "item"), join == 0 ? check_ : records_[join - 1]);
         append(lines, view.is_spread()
-                          ? block(fmt::format("foreach (item in {})", fmt::format(fmt::runtime(view.spread_pattern), "e")), body)
+                          ? block(fmt::format("foreach (item in {})",
+                                              fmt::format(fmt::runtime(view.spread_pattern), "e")),
+                                  body)
                           : body);
         item_type = view.is_spread() ? view.item_type : item_type;
       }
@@ -235,7 +263,8 @@ class Writer {
 
 }  // namespace
 
-std::string monitor_of(const Formula& formula, std::span<const View> views, const Candidate& stated) {
+std::string monitor_of(const Formula& formula, std::span<const View> views,
+                       const Candidate& stated) {
   return Writer(formula, views, stated).text();
 }
 

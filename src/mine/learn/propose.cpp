@@ -47,7 +47,8 @@ Profile profile_of(std::size_t at, const View& view, const Table& table) {
     }
     profile.varied.push_back(column);
     for (const auto& [value, name] : view.columns[column].choices) {
-      if (profile.guards.size() <= most_guards && std::ranges::find(values, value) != values.end()) {
+      if (profile.guards.size() <= most_guards &&
+          std::ranges::find(values, value) != values.end()) {
         profile.guards.push_back({at, column, value});
       }
     }
@@ -57,7 +58,8 @@ Profile profile_of(std::size_t at, const View& view, const Table& table) {
 
 class Proposer {
  public:
-  Proposer(const Survey& survey, const Traces& traces, std::span<const Profile> profiles, std::size_t trigger)
+  Proposer(const Survey& survey, const Traces& traces, std::span<const Profile> profiles,
+           std::size_t trigger)
       : survey_(survey),
         traces_(traces),
         profiles_(profiles),
@@ -132,7 +134,8 @@ class Proposer {
   }
 
   /// Under each guard, the first of these that holds.
-  void attempt_first(Formula formula, std::initializer_list<std::pair<Relation, std::int64_t>> claims,
+  void attempt_first(Formula formula,
+                     std::initializer_list<std::pair<Relation, std::int64_t>> claims,
                      bool may_be_near = false) {
     for (const Rows& guard : own_.guards) {
       formula.trigger = guard;
@@ -178,7 +181,8 @@ class Proposer {
         formula.relation = relation;
         return attempt(formula);
       };
-      if (!column.is_number() || (formula.trigger.is_guarded() && holds_as(Equal)) || holds_as(AtLeast)) {
+      if (!column.is_number() || (formula.trigger.is_guarded() && holds_as(Equal)) ||
+          holds_as(AtLeast)) {
         return;
       }
     }
@@ -187,8 +191,20 @@ class Proposer {
   /// Whether most values of either column occur in the other, in the same run.
   bool meet(std::size_t other, Key key) {
     return first_.share_joined({{other}, {key}}, true) >= linking_share ||
-           Examiner(traces_, other, first_runs).share_joined({{trigger_}, {{key.trigger, key.own}}}, true) >=
-               linking_share;
+           Examiner(traces_, other, first_runs)
+                   .share_joined({{trigger_}, {{key.trigger, key.own}}}, true) >= linking_share;
+  }
+
+  /// Small numbers meet by chance, so a column that has a namesake is linked to no other.
+  bool may_link(std::size_t other, Key key) {
+    const auto has = [&](std::size_t at, const Column& column) {
+      return column.name != "payload" &&
+             std::ranges::count(view(at).columns, column.name, &Column::name) > 0;
+    };
+    const Column& mine = own(key.trigger);
+    const Column& theirs = view(other).columns[key.own];
+    return !has(other, mine) && !has(trigger_, theirs) && mine.reads != Column::Reads::Size &&
+           theirs.reads != Column::Reads::Size && meet(other, key);
   }
 
   /// The pairs of columns that seem to mean the same, likeliest first.
@@ -200,7 +216,8 @@ class Proposer {
           const Column& column = view(other).columns[theirs];
           if (column.sort == own(mine).sort && column.choices.empty() &&
               are_namesakes == (column.name == own(mine).name && column.name != "payload") &&
-              (are_namesakes || (other == trigger_ ? mine == theirs : meet(other, {theirs, mine})))) {
+              (are_namesakes ||
+               (other == trigger_ ? mine == theirs : may_link(other, {theirs, mine})))) {
             links.push_back({theirs, mine});
           }
         }
@@ -270,9 +287,10 @@ class Proposer {
           continue;
         }
         const Formula formula{.joins = {join}, .left = {0, mine}, .right = {{1, theirs}}};
-        if (is_linked && column.is_number()) {
-          attempt_first(formula, {{Equal, 0}, {Equal, 1}, {Greater, 0}, {Less, 0}, {AtLeast, 0}, {AtMost, 0}},
-                        is_self || !join.keys.empty());
+        if (is_linked && column.is_number() && !join.rows.is_guarded() && !column.is_of_item()) {
+          attempt_first(
+              formula, {{Equal, 0}, {Equal, 1}, {Greater, 0}, {Less, 0}, {AtLeast, 0}, {AtMost, 0}},
+              is_self || !join.keys.empty());
         } else {
           attempt_first(formula, {{Equal, 0}}, is_linked && !join.keys.empty());
         }
@@ -289,13 +307,16 @@ class Proposer {
       self.keys.push_back({key.trigger, key.trigger});
     }
     if (!own_.is_setting && !profiles_[join.rows.view].is_setting && !join.rows.is_guarded()) {
-      const Formula counts{.trigger = {trigger_}, .joins = {join, self}, .left = {1}, .right = {{2}}};
+      const Formula counts{
+          .trigger = {trigger_}, .joins = {join, self}, .left = {1}, .right = {{2}}};
       std::ignore = std::ranges::any_of(
-          std::array<std::pair<Relation, std::int64_t>, 4>{{{Equal, 0}, {Equal, 1}, {Greater, 0}, {AtLeast, 0}}},
+          std::array<std::pair<Relation, std::int64_t>, 4>{
+              {{Equal, 0}, {Equal, 1}, {Greater, 0}, {AtLeast, 0}}},
           [&](const auto& claim) {
             Formula formula = counts;
             std::tie(formula.relation, formula.constant) = claim;
-            return (claim.first != AtLeast || first_.share_joined(self, false) > 0) && attempt(formula);
+            return (claim.first != AtLeast || first_.share_joined(self, false) > 0) &&
+                   attempt(formula);
           });
     }
     Join votes = join;
@@ -306,9 +327,14 @@ class Proposer {
         break;
       }
     }
-    for (const Rows& guard : own_.guards) {
-      if (held_.contains({Shape::Preceded, guard, {join}}) || held_.contains({Shape::Preceded, {trigger_}, {join}})) {
-        try_quorums({.trigger = guard, .joins = {votes}, .left = {1}, .relation = AtLeast, .constant = 2});
+    // With no key, the votes of one round would count for all later ones.
+    for (const Rows& guard :
+         std::span(own_.guards)
+             .first(!join.keys.empty() || own_.is_setting ? own_.guards.size() : 0)) {
+      if (held_.contains({Shape::Preceded, guard, {join}}) ||
+          held_.contains({Shape::Preceded, {trigger_}, {join}})) {
+        try_quorums(
+            {.trigger = guard, .joins = {votes}, .left = {1}, .relation = AtLeast, .constant = 2});
       }
     }
   }
@@ -321,40 +347,53 @@ class Proposer {
     };
     bool has_found = false;
     for (std::size_t setting = 0; setting < profiles_.size(); ++setting) {
-      for (const int column : profiles_[setting].is_setting && !view(setting).is_spread() && setting != trigger_
-                                  ? std::span(profiles_[setting].sound)
-                                  : std::span<const int>()) {
+      for (const int column :
+           profiles_[setting].is_setting && !view(setting).is_spread() && setting != trigger_
+               ? std::span(profiles_[setting].sound)
+               : std::span<const int>()) {
         const std::vector<std::int64_t>& sizes = traces_.tables[setting].columns[column];
-        if (!view(setting).columns[column].is_number() || sizes.empty() || std::ranges::max(sizes) < 2) {
+        if (!view(setting).columns[column].is_number() || sizes.empty() ||
+            std::ranges::max(sizes) < 2) {
           continue;
         }
         const std::vector<Join> joins{at_least_two.joins[0], {{setting}}};
-        const Formula whole{Shape::Compare, at_least_two.trigger, joins, {1}, AtLeast, {{2, column}}};
-        const Formula majority{Shape::Compare, at_least_two.trigger, joins, {2, column}, Less, {{1}, {1}}};
-        has_found |= (is_broken(whole, 1) && attempt(whole, true)) || (is_broken(majority, -2) && attempt(majority));
+        const Formula whole{Shape::Compare, at_least_two.trigger, joins, {1},
+                            AtLeast,        {{2, column}}};
+        const Formula majority{Shape::Compare, at_least_two.trigger, joins, {2, column}, Less,
+                               {{1}, {1}}};
+        has_found |= (is_broken(whole, 1) && attempt(whole, true)) ||
+                     (is_broken(majority, -2) && attempt(majority));
       }
     }
-    if (!has_found && at_least_two.joins[0].distinct != no_column && !at_least_two.joins[0].keys.empty()) {
+    if (!has_found && at_least_two.joins[0].distinct != no_column &&
+        !at_least_two.joins[0].keys.empty()) {
       attempt(at_least_two);
     }
   }
 
-  /// The join by which most rows of the trigger find a row of that view, for sums to draw on.
+  /// The joins by which many rows of the trigger find a row of that view, for sums to draw on.
   void note_companion(std::size_t other, std::span<const std::vector<Key>> key_sets) {
     constexpr double least_share = 0.3;
-    std::pair<double, Join> best{least_share, {}};
+
     for (const std::vector<Key>& keys : key_sets) {
-      if (const double share = keys.size() == 1 ? first_.share_joined({{other}, keys}, false) : 0; share > best.first) {
-        best = {share, {{other}, keys}};
+      if (const double share = keys.size() == 1 ? first_.share_joined({{other}, keys}, false) : 0;
+          share > least_share) {
+        companions_.emplace_back(share, Join{{other}, keys});
       }
-    }
-    if (!best.second.keys.empty()) {
-      companions_.push_back(std::move(best));
     }
   }
 
   void try_sums() {
-    std::ranges::stable_sort(companions_, std::greater(), [](const auto& one) { return one.first; });
+    // The column that joins most is the one that says whose amounts these are.
+    std::vector<double> shares(view(trigger_).columns.size() + 1);
+    for (const auto& [share, join] : companions_) {
+      shares[join.keys[0].trigger] += share;
+    }
+    const auto owner = std::ranges::max_element(shares) - shares.begin();
+    std::erase_if(companions_,
+                  [&](const auto& one) { return one.second.keys[0].trigger != owner; });
+    std::ranges::stable_sort(companions_, std::greater(),
+                             [](const auto& one) { return one.first; });
     companions_.resize(std::min(companions_.size(), most_companions));
     try_sums_over({});
     for (std::size_t one = 0; one < companions_.size(); ++one) {
@@ -373,9 +412,11 @@ class Proposer {
       for (const int column : profiles_[at].varied) {
         const bool is_key = std::ranges::any_of(companions_, [&](const auto& one) {
           const Key key = one.second.keys[0];
-          return (at == trigger_ && key.trigger == column) || (at == one.second.rows.view && key.own == column);
+          return (at == trigger_ && key.trigger == column) ||
+                 (at == one.second.rows.view && key.own == column);
         });
-        if (view(at).columns[column].is_number() && !is_key) {
+        if (const Column& one = view(at).columns[column];
+            one.is_number() && !is_key && (!view(at).is_spread() || one.is_of_item())) {
           amounts.push_back({join, column});
         }
       }
@@ -387,7 +428,8 @@ class Proposer {
     Formula formula{.trigger = {trigger_}, .joins = std::move(joins)};
     const std::vector<Term> amounts = amounts_of(formula);
     const auto reads_all = [&] {
-      return (formula.joins.empty() || formula.reads(1)) && (formula.joins.size() < 2 || formula.reads(2));
+      return (formula.joins.empty() || formula.reads(1)) &&
+             (formula.joins.size() < 2 || formula.reads(2));
     };
     for (const Term left : amounts) {
       formula.left = left;

@@ -1,5 +1,6 @@
 // A formula, for people.
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "base/text.h"
 #include "mine/learn/formula.h"
@@ -13,14 +14,16 @@ constexpr std::array<std::string_view, 3> payload_names{"e", "a", "b"};
 constexpr std::array<std::string_view, 3> item_names{"x", "y", "z"};
 
 std::string_view choice_of(const Column& column, std::int64_t value) {
-  return std::ranges::find(column.choices, value, [](const auto& one) { return one.first; })->second;
+  return std::ranges::find(column.choices, value, [](const auto& one) { return one.first; })
+      ->second;
 }
 
 /// `eWriteResp` and `NO_VOTE` become `WriteResp` and `NoVote`.
 std::string as_word(std::string_view name) {
   const auto is_lower = [](char c) { return c >= 'a' && c <= 'z'; };
   name.remove_prefix(name.size() > 1 && name[0] == 'e' && !is_lower(name[1]) ? 1 : 0);
-  const std::string plain = std::ranges::any_of(name, is_lower) ? std::string(name) : lower_case(name);
+  const std::string plain =
+      std::ranges::any_of(name, is_lower) ? std::string(name) : lower_case(name);
   std::string word;
   for (const std::string_view part : split(plain, "_")) {
     (word += static_cast<char>(std::toupper(part[0]))) += part.substr(1);
@@ -30,14 +33,17 @@ std::string as_word(std::string_view name) {
 
 class Statement {
  public:
-  Statement(const Formula& formula, std::span<const View> views) : formula_(formula), views_(views) {}
+  Statement(const Formula& formula, std::span<const View> views)
+      : formula_(formula), views_(views) {}
 
   std::string name() const {
     constexpr std::array verbs{"", "Follows", "NeverFollows", "LeadsTo", "GoesWith"};
     constexpr std::array relations{"Equals", "Below", "Above", "AtMost", "AtLeast"};
     if (is_uniqueness()) {
       return fmt::format("{}{}IsUnique", rows_name(0),
-                         formula_.joins[0].keys.empty() ? "" : as_word(column(0, formula_.joins[0].keys[0].trigger).name));
+                         formula_.joins[0].keys.empty()
+                             ? ""
+                             : as_word(column(0, formula_.joins[0].keys[0].trigger).name));
     }
     if (formula_.shape != Shape::Compare) {
       return rows_name(0) + verbs.at(static_cast<std::size_t>(formula_.shape)) + rows_name(1);
@@ -51,7 +57,8 @@ class Statement {
              : formula_.rows_of(term.join).view == formula_.trigger.view ? "Previous"
                                                                          : rows_name(term.join);
     };
-    return fmt::format("{}{}{}{}", formula_.left.is_count() ? "" : rows_name(0), term_name(formula_.left),
+    return fmt::format("{}{}{}{}", formula_.left.is_count() ? "" : rows_name(0),
+                       term_name(formula_.left),
                        relations.at(static_cast<std::size_t>(formula_.relation)),
                        formula_.right.empty() ? "Constant" : term_name(formula_.right[0]));
   }
@@ -70,16 +77,21 @@ class Statement {
       if (term.is_count()) {
         const int distinct = formula_.joins[term.join - 1].distinct;
         return fmt::format("the number of {}earlier {}",
-                           distinct == no_column ? "" : fmt::format("different {} among ", column(term.join, distinct).name),
+                           distinct == no_column ? ""
+                                                 : fmt::format("different {} among ",
+                                                               column(term.join, distinct).name),
                            rows_words(term.join));
       }
-      return term.join == 0 ? "its " + field_words(0, term.column)
-                            : fmt::format("the {} of the latest {}", field_words(term.join, term.column),
-                                          rows_words(term.join));
+      return term.join == 0
+                 ? "its " + field_words(0, term.column)
+                 : fmt::format("the {} of the latest {}", field_words(term.join, term.column),
+                               rows_words(term.join));
     });
     const std::string mark = fmt::format(" {} ", mark_of(formula_.relation));
-    sentence.replace(sentence.find(mark), mark.size(),
-                     fmt::format(" {} ", relations.at(static_cast<std::size_t>(formula_.relation))));
+    sentence.replace(
+        sentence.find(mark), mark.size(),
+        fmt::format(" {} ", relations.at(static_cast<std::size_t>(formula_.relation))));
+    boost::replace_all(sentence, " + ", ", plus ");
     return fmt::format(fmt::runtime(patterns[0]), rows_words(0), sentence);
   }
 
@@ -87,29 +99,36 @@ class Statement {
     constexpr std::array quantifiers{"", "exists earlier", "no earlier", "exists later", "exists"};
     std::string text = fmt::format("forall {} :: ", binding(0));
     if (formula_.shape != Shape::Compare) {
-      return text + fmt::format("{} {}", quantifiers.at(static_cast<std::size_t>(formula_.shape)), binding(1));
+      return text + fmt::format("{} {}", quantifiers.at(static_cast<std::size_t>(formula_.shape)),
+                                binding(1));
     }
     for (std::size_t join = 1; join <= formula_.joins.size(); ++join) {
       text += formula_.reads(join) ? fmt::format("latest {} :: ", binding(join)) : "";
     }
     return text + comparison_of(formula_, views_, [&](Term term) {
-             const int distinct = term.is_count() ? formula_.joins[term.join - 1].distinct : no_column;
+             const int distinct =
+                 term.is_count() ? formula_.joins[term.join - 1].distinct : no_column;
              return !term.is_count() ? field(term.join, term.column)
                                      : fmt::format("count({}earlier {})",
-                                                   distinct == no_column ? "" : fmt::format("distinct {} of ", field(term.join, distinct)),
+                                                   distinct == no_column
+                                                       ? ""
+                                                       : fmt::format("distinct {} of ",
+                                                                     field(term.join, distinct)),
                                                    binding(term.join));
            });
   }
 
   bool is_quorum() const {
     const std::vector<Term> terms = formula_.terms();
-    return std::ranges::any_of(terms, &Term::is_count) && formula_.joins.size() == 2 && formula_.reads(2);
+    return std::ranges::any_of(terms, &Term::is_count) && formula_.joins.size() == 2 &&
+           formula_.reads(2);
   }
 
   bool is_agreement() const {
     return formula_.shape == Shape::Compare && formula_.relation == Relation::Equal &&
            formula_.joins.size() == 1 && formula_.joins[0].rows == formula_.trigger &&
-           formula_.joins[0].keys.empty() && formula_.constant == 0 &&
+           formula_.joins[0].keys.empty() && formula_.constant == 0 && !formula_.left.is_count() &&
+           column(0, formula_.left.column).sort != "machine" &&
            formula_.right == std::vector{Term{1, formula_.left.column}};
   }
 
@@ -125,8 +144,9 @@ class Statement {
 
   std::string field_words(std::size_t join, int at) const {
     const Column& own = column(join, at);
-    return own.reads == Column::Reads::Size ? fmt::format("{}'s size", own.name.substr(0, own.name.size() - 4))
-                                            : own.name;
+    return own.reads == Column::Reads::Size
+               ? fmt::format("{}'s size", own.name.substr(0, own.name.size() - 4))
+               : own.name;
   }
 
   std::string rows_name(std::size_t join) const {
@@ -142,10 +162,12 @@ class Statement {
       traits.push_back(fmt::format("{} {}", column(join, rows.column).name,
                                    choice_of(column(join, rows.column), rows.value)));
     }
-    for (const Key& key : join == 0 ? std::span<const Key>() : std::span(formula_.joins[join - 1].keys)) {
+    for (const Key& key :
+         join == 0 ? std::span<const Key>() : std::span(formula_.joins[join - 1].keys)) {
       const std::string own = field_words(join, key.own);
       const std::string other = field_words(0, key.trigger);
-      traits.push_back(own == other ? "the same " + own : fmt::format("that {} as its {}", other, own));
+      traits.push_back(own == other ? "the same " + own
+                                    : fmt::format("that {} as its {}", other, own));
     }
     return fmt::format("{}{}{}{}", view(join).is_spread() ? "item of " : "", view(join).name,
                        traits.empty() ? "" : " with ", fmt::join(traits, " and "));
@@ -155,15 +177,17 @@ class Statement {
     std::vector<std::string> conditions{
         guard_of(formula_.rows_of(join), views_, payload_names.at(join), item_names.at(join))};
     std::erase(conditions, "");
-    for (const Key& key : join == 0 ? std::span<const Key>() : std::span(formula_.joins[join - 1].keys)) {
+    for (const Key& key :
+         join == 0 ? std::span<const Key>() : std::span(formula_.joins[join - 1].keys)) {
       conditions.push_back(fmt::format("{} == {}", field(join, key.own), field(0, key.trigger)));
     }
-    return fmt::format(
-        "{}: {}{}{}{}", payload_names.at(join), view(join).name,
-        view(join).is_spread() ? fmt::format(", {} in {}", item_names.at(join),
-                                             fmt::format(fmt::runtime(view(join).spread_pattern), payload_names.at(join)))
-                               : "",
-        conditions.empty() ? "" : " where ", fmt::join(conditions, " && "));
+    return fmt::format("{}: {}{}{}{}", payload_names.at(join), view(join).name,
+                       view(join).is_spread()
+                           ? fmt::format(", {} in {}", item_names.at(join),
+                                         fmt::format(fmt::runtime(view(join).spread_pattern),
+                                                     payload_names.at(join)))
+                           : "",
+                       conditions.empty() ? "" : " where ", fmt::join(conditions, " && "));
   }
 
   const Formula& formula_;
@@ -189,15 +213,17 @@ std::string comparison_of(const Formula& formula, std::span<const View> views,
                           const std::function<std::string(Term)>& text_of_term) {
   std::vector<std::string> sum;
   std::ranges::transform(formula.right, std::back_inserter(sum), text_of_term);
-  const Column* left = formula.left.is_count()
-                           ? nullptr
-                           : &views[formula.rows_of(formula.left.join).view].columns[formula.left.column];
+  const Column* left =
+      formula.left.is_count()
+          ? nullptr
+          : &views[formula.rows_of(formula.left.join).view].columns[formula.left.column];
   if (sum.empty() && left != nullptr && !left->choices.empty()) {
     sum.emplace_back(choice_of(*left, formula.constant));
   } else if (sum.empty() || formula.constant != 0) {
     sum.push_back(std::to_string(formula.constant));
   }
-  return fmt::format("{} {} {}", text_of_term(formula.left), mark_of(formula.relation), fmt::join(sum, " + "));
+  return fmt::format("{} {} {}", text_of_term(formula.left), mark_of(formula.relation),
+                     fmt::join(sum, " + "));
 }
 
 Candidate statement_of(const Formula& formula, std::span<const View> views) {
@@ -209,7 +235,10 @@ Candidate statement_of(const Formula& formula, std::span<const View> views) {
           .words = statement.words(),
           .formula = statement.formula(),
           .origin = Origin::Traces,
-          .is_classic = statement.is_quorum() || statement.is_agreement()};
+          .is_classic = (statement.is_quorum() && formula.joins[0].distinct != no_column) ||
+                        statement.is_agreement() ||
+                        (formula.relation == Relation::Equal && formula.right.size() == 2),
+          .is_liveness = formula.is_liveness()};
 }
 
 }  // namespace assay::mine

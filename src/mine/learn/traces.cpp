@@ -36,10 +36,13 @@ std::optional<std::int64_t> read(const Column& column, const Value& payload,
                                  std::span<const Value> entry) {
   const Value* value = follow(&payload, column.steps);
   if (column.reads == Column::Reads::Size) {
-    return is_collection(value) ? std::optional<std::int64_t>(value->object().size / stride_of(*value))
-                                : std::nullopt;
+    return is_collection(value)
+               ? std::optional<std::int64_t>(value->object().size / stride_of(*value))
+               : std::nullopt;
   }
-  value = !column.is_of_item() ? value : column.reads == Column::Reads::Item ? &entry.front() : &entry.back();
+  value = !column.is_of_item()                  ? value
+          : column.reads == Column::Reads::Item ? &entry.front()
+                                                : &entry.back();
   if (value == nullptr || value->tag != column.tag) {
     return std::nullopt;
   }
@@ -115,7 +118,9 @@ class Recorder final : public p::Observer {
 };
 
 void append(const Table& part, Table& whole) {
-  const auto extend = [](auto& into, const auto& from) { into.insert(into.end(), from.begin(), from.end()); };
+  const auto extend = [](auto& into, const auto& from) {
+    into.insert(into.end(), from.begin(), from.end());
+  };
   extend(whole.runs, part.runs);
   extend(whole.times, part.times);
   for (std::size_t at = 0; at < part.columns.size(); ++at) {
@@ -143,11 +148,14 @@ Traces record(const p::Program& program, const p::Plan& plan, std::span<const Vi
     for (std::uint64_t run = runs * block / blocks; run < runs * (block + 1) / blocks; ++run) {
       const std::uint64_t rows = share * (run % long_every == 0 ? long_times : 1);
       recorder.start(static_cast<std::uint32_t>(run), rows);
-      traces.fates[run] = plan.run(runners[run % runners.size()], run, [&](p::Rules& rules) {
-                                rules.observer = &recorder;
-                                rules.most_steps = std::min(rules.most_steps, rows * steps_for_row);
-                                rules.fails_at_bound = false;
-                              }).fate;
+      traces.fates[run] = plan.run(runners[run % runners.size()], run,
+                                   [&](p::Rules& rules) {
+                                     rules.observer = &recorder;
+                                     rules.most_steps =
+                                         std::min(rules.most_steps, rows * steps_for_row);
+                                     rules.fails_at_bound = false;
+                                   })
+                              .fate;
       if (traces.fates[run] == p::Fate::OutOfTime || traces.fates[run] == p::Fate::Limit) {
         break;
       }

@@ -25,13 +25,13 @@ std::vector<std::pair<std::int64_t, std::string>> choices_of(const p::Type& type
   }
   std::vector<std::pair<std::int64_t, std::string>> choices;
   for (const Node& one : syntax.enums) {
-    for (const Node& element : type.is(Kind::Enum) && one.name.text() == type.name &&
-                                       one[0].items.size() <= most_choices
-                                   ? std::span(one[0].items)
-                                   : std::span<const Node>()) {
-      choices.emplace_back(element[0] ? parse_integer(element[0].span.text()).value_or(0)
-                                      : std::ssize(choices),
-                           element.name.text());
+    for (const Node& element :
+         type.is(Kind::Enum) && one.name.text() == type.name && one[0].items.size() <= most_choices
+             ? std::span(one[0].items)
+             : std::span<const Node>()) {
+      choices.emplace_back(
+          element[0] ? parse_integer(element[0].span.text()).value_or(0) : std::ssize(choices),
+          element.name.text());
     }
   }
   return choices;
@@ -74,7 +74,8 @@ class Flattener {
       return;
     }
     add_column(type, at, plain_.columns);
-    for (std::uint32_t field = 0; field < type.items.size() && at.steps.size() < deepest_field; ++field) {
+    for (std::uint32_t field = 0; field < type.items.size() && at.steps.size() < deepest_field;
+         ++field) {
       Column inner = at;
       inner.steps.push_back(field);
       inner.name = type.fields.empty() ? std::to_string(field) : std::string(type.fields[field]);
@@ -87,12 +88,13 @@ class Flattener {
     add_column(*p::primitive(Kind::Int),
                {Reads::Size, at.steps, {}, fmt::format("sizeof({})", at.pattern), at.name + "Size"},
                plain_.columns);
-    View spread{.event = plain_.event,
-                .name = plain_.name,
-                .payload_type = plain_.payload_type,
-                .spread_steps = at.steps,
-                .spread_pattern = type.is(Kind::Map) ? fmt::format("keys({})", at.pattern) : at.pattern,
-                .item_type = describe(type.items[0])};
+    View spread{
+        .event = plain_.event,
+        .name = plain_.name,
+        .payload_type = plain_.payload_type,
+        .spread_steps = at.steps,
+        .spread_pattern = type.is(Kind::Map) ? fmt::format("keys({})", at.pattern) : at.pattern,
+        .item_type = describe(type.items[0])};
     if (add_column(*type.items[0], {Reads::Item, {}, {}, "{1}", "item"}, spread.columns)) {
       if (type.is(Kind::Map)) {
         add_column(*type.items[1], {Reads::ValueOfItem, {}, {}, at.pattern + "[{1}]", "value"},
@@ -132,7 +134,9 @@ class Scan {
     for (std::size_t from = 0; from < size_; ++from) {
       for (std::size_t to = 0; to < size_; ++to) {
         // What is announced is there for monitors, and may bear on anything.
-        table[from].push_back(near[from][to] || announced_[to] ? 1 : near[from].intersects(near[to]) ? 2 : 3);
+        table[from].push_back(near[from][to] || announced_[to]  ? 1
+                              : near[from].intersects(near[to]) ? 2
+                                                                : 3);
       }
     }
     return table;

@@ -1,4 +1,5 @@
-// Events as tables: a row for each time that one is sent, and a column for each part of its payload.
+// Events as tables: a row for each time that one is sent, and a column for each part of its
+// payload.
 #pragma once
 
 #include <string>

@@ -15,10 +15,24 @@ using TypeKind = Type::Kind;
 /// Of other states, targets or elements, for one place.
 constexpr std::size_t most_alternatives = 2;
 
-constexpr auto operator_swaps = std::to_array<std::pair<std::string_view, std::string_view>>(
-    {{"<", "<="}, {"<", ">"}, {"<=", "<"}, {"<=", ">="}, {">", ">="}, {">", "<"}, {">=", ">"},
-     {">=", "<="}, {"==", "!="}, {"!=", "=="}, {"&&", "||"}, {"||", "&&"}, {"+", "-"}, {"-", "+"},
-     {"*", "/"}, {"/", "*"}, {"%", "/"}});
+constexpr auto operator_swaps =
+    std::to_array<std::pair<std::string_view, std::string_view>>({{"<", "<="},
+                                                                  {"<", ">"},
+                                                                  {"<=", "<"},
+                                                                  {"<=", ">="},
+                                                                  {">", ">="},
+                                                                  {">", "<"},
+                                                                  {">=", ">"},
+                                                                  {">=", "<="},
+                                                                  {"==", "!="},
+                                                                  {"!=", "=="},
+                                                                  {"&&", "||"},
+                                                                  {"||", "&&"},
+                                                                  {"+", "-"},
+                                                                  {"-", "+"},
+                                                                  {"*", "/"},
+                                                                  {"/", "*"},
+                                                                  {"%", "/"}});
 
 /// The few that follow `own`, going round.
 std::vector<std::string_view> others_after(std::string_view own,
@@ -62,8 +76,8 @@ struct Lore {
 class Editor {
  public:
   Editor(const Lore& lore, const MachineSyntax* machine) : lore_(lore) {
-    for (const StateSyntax& state : machine == nullptr ? std::span<const StateSyntax>()
-                                                       : std::span(machine->states)) {
+    for (const StateSyntax& state :
+         machine == nullptr ? std::span<const StateSyntax>() : std::span(machine->states)) {
       states_.push_back(state.name.text());
     }
     for (const Node& field :
@@ -123,7 +137,8 @@ class Editor {
       case Kind::While:
       case Kind::Foreach:
         change_values(node[0]);
-        std::ranges::for_each(std::span(node.items).subspan(1), [&](const Node& one) { visit(one); });
+        std::ranges::for_each(std::span(node.items).subspan(1),
+                              [&](const Node& one) { visit(one); });
         return;
       case Kind::Send:
         change_send(node);
@@ -224,10 +239,9 @@ bool is_in_system(const Model& model, Span name) {
 /// It only sets a test up.
 bool is_driver(const MachineSyntax& machine, const Syntax& syntax) {
   return syntax.machines.size() > 1 &&
-         std::ranges::any_of(syntax.tests,
-                             [&](const TestSyntax& test) {
-                               return test.main.text() == machine.name.text();
-                             }) &&
+         std::ranges::any_of(
+             syntax.tests,
+             [&](const TestSyntax& test) { return test.main.text() == machine.name.text(); }) &&
          std::ranges::all_of(machine.states, [](const StateSyntax& state) {
            return std::ranges::none_of(state.clauses, [](const ClauseSyntax& clause) {
              return static_cast<bool>(clause.events);
@@ -257,8 +271,8 @@ std::vector<Part> parts_to_mutate(const Model& model) {
     std::ranges::copy(bodies_of(machine, syntax), std::inserter(used, used.end()));
     Editor editor(lore, &machine);
     for (const StateSyntax& state : machine.states) {
-      parts.push_back(
-          {fmt::format("{}::{}", machine.name, state.name), span_of(state), editor.of_state(state)});
+      parts.push_back({fmt::format("{}::{}", machine.name, state.name), span_of(state),
+                       editor.of_state(state)});
     }
     for (const FunctionSyntax& function : machine.functions) {
       parts.push_back({fmt::format("{}::{}", machine.name, function.name), function.body.span,

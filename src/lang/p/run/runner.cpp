@@ -157,12 +157,13 @@ bool Runner::count_step() {
   for (Machine* monitor : heatable_) {
     if (monitor->is_hot() && ++monitor->temperature > rules_.most_temperature &&
         rules_.most_temperature > 0) {
-      blame(*monitor, Fault(
-          Fate::HotTooLong,
-          fmt::format(
-              "liveness: {} is in the hot state {}, and has been hot for more than {} steps",
-              monitor->type->name, monitor->state->name, rules_.most_temperature),
-          monitor->state->name));
+      blame(
+          *monitor,
+          Fault(Fate::HotTooLong,
+                fmt::format(
+                    "liveness: {} is in the hot state {}, and has been hot for more than {} steps",
+                    monitor->type->name, monitor->state->name, rules_.most_temperature),
+                monitor->state->name));
     }
   }
   return true;
@@ -220,9 +221,9 @@ void Runner::check_end() {
   for (Machine* monitor : heatable_) {
     if (monitor->is_hot()) {
       blame(*monitor, Fault(Fate::HotAtEnd,
-                  fmt::format("liveness: the run ends with {} in the hot state {}",
-                              monitor->type->name, monitor->state->name),
-                  monitor->state->name));
+                            fmt::format("liveness: the run ends with {} in the hot state {}",
+                                        monitor->type->name, monitor->state->name),
+                            monitor->state->name));
     }
   }
 }

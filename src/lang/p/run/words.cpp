@@ -110,8 +110,8 @@ std::vector<report::Evidence> evidence_of(const Trace& trace) {
   if (lines.size() > most_evidence) {
     const std::size_t cut = lines.size() - most_evidence + 1;
     lines.erase(lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(cut) - 1);
-    lines.front() = {fmt::format("after {} earlier ones, of which --json shows more:",
-                                 cut + trace.left_out)};
+    lines.front() = {
+        fmt::format("after {} earlier ones, of which --json shows more:", cut + trace.left_out)};
   }
   return lines;
 }

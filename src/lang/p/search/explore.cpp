@@ -7,8 +7,6 @@
 namespace assay::p {
 namespace {
 
-
-
 double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }

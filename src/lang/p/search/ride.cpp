@@ -121,8 +121,8 @@ std::uint64_t size_of_wave(const Plan& plan, const Riders& riders, const Ride& s
   if (so_far.schedules < plan.courses.size()) {
     return 1;
   }
-  const std::uint64_t affordable = (plan.steps - std::min(plan.steps, so_far.steps)) /
-                                   (so_far.steps / so_far.schedules + 1);
+  const std::uint64_t affordable =
+      (plan.steps - std::min(plan.steps, so_far.steps)) / (so_far.steps / so_far.schedules + 1);
   return std::min({so_far.schedules / 2 + 1, largest_wave, affordable,
                    plan.schedules - std::min(plan.schedules, so_far.schedules)});
 }

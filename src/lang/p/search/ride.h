@@ -62,7 +62,9 @@ struct Ride {
   /// The begin and end of each site that was reached.
   std::set<std::tuple<const Source*, std::uint32_t, std::uint32_t>> reached;
 
-  bool has_reached(Span span) const { return reached.contains({span.source, span.begin, span.end}); }
+  bool has_reached(Span span) const {
+    return reached.contains({span.source, span.begin, span.end});
+  }
   /// By number.
   std::vector<const Sighting*> failures_in_order() const;
 };

@@ -60,8 +60,6 @@ class Sampling {
   }
 
  private:
-  
-
   void work() {
     Runner runner(program_, test_, search_.memory, deadline_);
     Sampler sampler(search_.strategy, search_.bounds, search_.seed, length_);

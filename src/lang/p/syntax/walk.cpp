@@ -16,8 +16,8 @@ std::vector<const Node*> bodies_of(const MachineSyntax& machine, const Syntax& s
   std::set<std::string_view> seen;
   const auto add_function = [&](std::string_view name) {
     for (const auto* functions : {&machine.functions, &syntax.functions}) {
-      const auto found = std::ranges::find(*functions, name,
-                                           [](const FunctionSyntax& one) { return one.name.text(); });
+      const auto found = std::ranges::find(
+          *functions, name, [](const FunctionSyntax& one) { return one.name.text(); });
       if (found != functions->end() && seen.insert(name).second) {
         bodies.push_back(&found->body);
       }
