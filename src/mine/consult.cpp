@@ -124,7 +124,7 @@ void Consultant::repair(Candidate& candidate, unsigned rounds) {
                     latest, errors, objection, rules_of_p));
     std::vector<Candidate> found = candidates_in(answer, "", Origin::Model, model_.program());
     const auto named = std::ranges::find_if(found, [&](const Candidate& one) {
-      return one.name == candidate.name || one.name == candidate.spec || found.size() == 1;
+      return one.name == candidate.name || one.name == candidate.spec;
     });
     if (named == found.end()) {
       continue;

@@ -15,7 +15,7 @@ TEST(MineChecking, RecordedCandidatesGetTheirVerdicts) {
   for (const char* name : {"ticket_lock", "credit_flow"}) {
     const Reply reply =
         Mine().mine({"--candidates", mine_case(name) / "candidates.p"}, p_case(name));
-    const std::string table = read_file(mine_case(name) / "expected.tsv");
+    const std::string table = read_file(mine_case(name) / "verdicts.tsv");
     const std::vector<std::string_view> rows = split_lines(table);
     EXPECT_EQ(reply.status, 1);
     ASSERT_EQ(reply.json.at("candidates").size(), rows.size() - 1);
