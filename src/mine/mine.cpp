@@ -59,7 +59,8 @@ class Mining {
     model_->require_tests();
     plan_ = model_->plan(default_schedules, default_steps);
     if (options.agent.names_agent()) {
-      consultant_.emplace(*model_, options.agent, options.intent, result_.findings);
+      consultant_ =
+          std::make_unique<Consultant>(*model_, options.agent, options.intent, result_.findings);
     }
   }
 
@@ -264,7 +265,7 @@ class Mining {
   std::shared_ptr<const p::Model> model_;
   p::Plan plan_;
   Result result_;
-  std::optional<Consultant> consultant_;
+  std::unique_ptr<Consultant> consultant_;
   std::vector<Candidate> all_;
   std::vector<Candidate> near_;
   Failures failures_;

@@ -74,6 +74,7 @@ class MineReport : public report::Report {
     terminal.line();
     print_kills(terminal);
     std::vector<std::string> parts;
+    parts.reserve(result_.stages.size());
     for (const auto& [stage, count] : result_.stages) {
       parts.push_back(fmt::format("{} {}", count, stage));
     }

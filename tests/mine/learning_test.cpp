@@ -66,9 +66,11 @@ TEST(MineLearning, FindsEachKindOfInvariant) {
   const Reply reply = work.mine({"--top", "0", "--no-rank"}, "m.p");
   ASSERT_EQ(reply.status, 0) << reply.err;
   const std::vector<std::string> formulas = formulas_of(reply);
+  const char* quorum =
+      "forall e: eDecide where e.choice == YES :: latest b: eSize :: count(distinct a.voter of "
+      "earlier a: eVote where a.choice == YES && a.round == e.round) >= b";
   for (const char* wanted :
-       {"forall e: eDecide where e.choice == YES :: latest b: eSize :: count(distinct a.voter of "
-        "earlier a: eVote where a.choice == YES && a.round == e.round) >= b",
+       {quorum,
         "forall e: eVote :: no earlier a: eVote where a.voter == e.voter && a.round == e.round",
         "forall e: eVote :: exists earlier a: eRoll, y in a where y == e.voter",
         "forall e: eAsk :: exists later a: eDecide where a.round == e.round",

@@ -33,18 +33,6 @@ bool relates(std::int64_t left, Relation relation, std::int64_t right) {
           1) != 0;
 }
 
-/// A term's value at each row of the trigger.
-struct Reader {
-  const std::int64_t* column = nullptr;
-  const std::int32_t* latest = nullptr;
-  const std::int32_t* counts = nullptr;
-
-  bool is_absent(std::size_t row) const { return latest != nullptr && latest[row] < 0; }
-  std::int64_t at(std::size_t row) const {
-    return counts != nullptr ? counts[row] : column[latest != nullptr ? latest[row] : row];
-  }
-};
-
 /// Nothing if a row that it names is absent.
 std::optional<bool> compare(const Formula& formula, std::span<const Reader> readers,
                             std::size_t row) {
@@ -139,8 +127,7 @@ double Examiner::share_joined(const Join& join, bool at_any_time) {
   return static_cast<double>(count) / static_cast<double>(std::max<std::size_t>(size_, 1));
 }
 
-Evidence Examiner::examine(const Formula& formula, std::uint32_t tolerance) {
-  forget_oldest();
+std::vector<Reader> Examiner::readers_of(const Formula& formula) {
   std::vector<Reader> readers;
   for (const Term term : formula.terms()) {
     const Joined* rows = term.join == 0 ? nullptr : &joined(formula.joins[term.join - 1]);
@@ -150,6 +137,12 @@ Evidence Examiner::examine(const Formula& formula, std::uint32_t tolerance) {
             : Reader{traces_.tables[formula.rows_of(term.join).view].columns[term.column].data(),
                      rows == nullptr ? nullptr : rows->latest.data()});
   }
+  return readers;
+}
+
+Evidence Examiner::examine(const Formula& formula, std::uint32_t tolerance) {
+  forget_oldest();
+  const std::vector<Reader> readers = readers_of(formula);
   const Joined* first = formula.shape == Shape::Compare ? nullptr : &joined(formula.joins[0]);
   const auto truth_at = [&](std::size_t row) -> std::optional<bool> {
     if (first == nullptr) {

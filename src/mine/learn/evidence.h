@@ -17,6 +17,18 @@ struct Evidence {
   std::uint32_t with_failure = 0;
 };
 
+/// A term's value at each row of the trigger.
+struct Reader {
+  const std::int64_t* column = nullptr;
+  const std::int32_t* latest = nullptr;
+  const std::int32_t* counts = nullptr;
+
+  bool is_absent(std::size_t row) const { return latest != nullptr && latest[row] < 0; }
+  std::int64_t at(std::size_t row) const {
+    return counts != nullptr ? counts[row] : column[latest != nullptr ? latest[row] : row];
+  }
+};
+
 class Examiner {
  public:
   /// It looks at the first `runs` runs.
@@ -37,6 +49,7 @@ class Examiner {
   };
 
   void forget_oldest();
+  std::vector<Reader> readers_of(const Formula& formula);
   const Joined& joined(const Join& join);
   Joined compute(const Join& join) const;
 

@@ -283,7 +283,7 @@ class Proposer {
         const Column& column = view(join.rows.view).columns[theirs];
         if (column.sort != own(mine).sort || theirs == join.rows.column ||
             std::ranges::count(join.keys, mine, &Key::trigger) > 0 ||
-            (!is_linked && join.keys.empty() && !(is_self && mine == theirs))) {
+            (!is_linked && join.keys.empty() && (!is_self || mine != theirs))) {
           continue;
         }
         const Formula formula{.joins = {join}, .left = {0, mine}, .right = {{1, theirs}}};
@@ -483,6 +483,7 @@ class Proposer {
 
 std::vector<Proposals> propose(const Survey& survey, const Traces& traces, Workers& workers) {
   std::vector<Profile> profiles;
+  profiles.reserve(survey.views.size());
   for (const View& view : survey.views) {
     profiles.push_back(profile_of(profiles.size(), view, traces.tables[profiles.size()]));
   }
