@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "lang/p/vacuity.h"
 #include "report/progress.h"
@@ -152,7 +153,9 @@ bool Failures::is_new(const Place& place, std::string_view kind) {
 Conduct check(const p::Model& model, const Candidates& candidates, const Checking& checking,
               Workers& workers, Failures& failures) {
   const Ensemble ensemble(model, candidates);
-  assert(!ensemble.fault());
+  if (const std::optional<Outcome> fault = ensemble.fault()) {
+    throw Error("the candidates compile alone, but not together: {}", fault->reason);
+  }
   report::Progress progress("check", 100);
   const p::Ride seen = ride(ensemble.program(), checking.plan,
                             {.guests = ensemble.monitors(),

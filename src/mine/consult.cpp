@@ -48,13 +48,14 @@ std::string context_of(const p::Model& model, const std::string& intent) {
 }
 
 std::optional<Opinion> opinion_in(std::string_view answer) {
-  const auto reply = nlohmann::json::parse(json_in(answer), nullptr, false);
+  const std::vector<nlohmann::json> objects = objects_in(answer);
+  const nlohmann::json reply = objects.empty() ? nlohmann::json() : objects.back();
   const auto text_at = [&](const char* key) {
     return reply.contains(key) && reply[key].is_string() ? reply[key].get<std::string>() : "";
   };
   const std::vector<std::string_view> words = split(answer, " \t\r\n:.,*`");
   Opinion opinion{text_at("verdict"), text_at("grounds") + text_at("cex_grounding")};
-  if (reply.is_discarded() && !words.empty()) {
+  if (objects.empty() && !words.empty()) {
     opinion = {std::string(words[lower_case(words[0]) == "verdict" && words.size() > 1 ? 1 : 0]),
                std::string(trim(answer))};
   }

@@ -3,11 +3,36 @@
 #include <algorithm>
 
 #include "base/interrupt.h"
+#include "mine/tokens.h"
 
 namespace assay::mine {
 namespace {
 
 constexpr std::string_view prefix = "spec ";
+
+/// Gives the types and elements that it declares names that no other candidate's have.
+void make_types_its_own(Candidate& candidate) {
+  std::set<std::string, std::less<>> names;
+  for (const std::string& declaration : candidate.declarations) {
+    const Tokens code(declaration);
+    for (std::size_t at = 1; at < (code[0] == "enum" ? code.size() : 2); ++at) {
+      if (code.is_name(at)) {
+        names.emplace(code[at]);
+      }
+    }
+  }
+  const auto rewrite = [&](std::string& text) {
+    Tokens code(text);
+    for (std::size_t at = 0; at < code.size(); ++at) {
+      if (names.contains(code[at])) {
+        code.insert_after(at, '_' + candidate.spec);
+      }
+    }
+    text = code.edited();
+  };
+  std::ranges::for_each(candidate.declarations, rewrite);
+  rewrite(candidate.code);
+}
 
 }  // namespace
 
@@ -78,19 +103,20 @@ void sift(const p::Model& model, const Candidates& candidates, Workers& workers)
   if (!Ensemble(model, candidates).fault()) {
     return;
   }
-  const auto admit = [&](Candidates members) {
+  const auto try_alone = [&](std::size_t at) {
     throw_if_interrupted();
-    Candidate& last = *members.back();
-    last.outcome = Ensemble(model, std::move(members)).fault().value_or(last.outcome);
-    return !last.is(Verdict::Invalid);
+    Outcome& outcome = candidates[at]->outcome;
+    outcome = Ensemble(model, {candidates[at]}).fault().value_or(outcome);
   };
-  workers.for_each(candidates.size(), [&](std::size_t at) { admit({candidates[at]}); });
-  // Only types can clash, and then the earlier candidate keeps the name.
-  Candidates declaring;
-  for (Candidate* candidate : candidates) {
-    if (!candidate->is(Verdict::Invalid) && !candidate->declarations.empty()) {
-      declaring.push_back(candidate);
-      declaring.resize(declaring.size() - (admit(declaring) ? 0 : 1));
+  workers.for_each(candidates.size(), try_alone);
+  Candidates valid = candidates;
+  std::erase_if(valid, [](const Candidate* one) { return one->is(Verdict::Invalid); });
+  // Only their types can clash.
+  for (std::size_t at = Ensemble(model, valid).fault() ? 0 : candidates.size();
+       at < candidates.size(); ++at) {
+    if (!candidates[at]->is(Verdict::Invalid) && !candidates[at]->declarations.empty()) {
+      make_types_its_own(*candidates[at]);
+      try_alone(at);
     }
   }
 }

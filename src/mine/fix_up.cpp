@@ -32,6 +32,23 @@ void mend_for(Tokens& code) {
   }
 }
 
+/// At the top of the body, this local would hide a field from code outside its own block.
+bool would_hide_field(const Tokens& code, std::size_t open, std::size_t name, std::size_t end) {
+  bool is_field = false;
+  for (std::size_t at = code.find(code.find(0, {"{"}) + 1, {"var"}); code[at] == "var";
+       at = code.find(at + 1, {"var"})) {
+    is_field |= code[code.find(at, {code[name], ":"})] == code[name];
+  }
+  const std::size_t block_end = code.find(end, {});
+  for (std::size_t at = open; is_field && at < code.partner(open); ++at) {
+    if (at != name && (at < end || at > block_end) && code[at] == code[name] &&
+        code[at - 1] != ".") {
+      return true;
+    }
+  }
+  return false;
+}
+
 void hoist_in_body(Tokens& code, std::size_t open) {
   std::map<std::string_view, std::string> declared;
   std::string hoisted;
@@ -44,7 +61,8 @@ void hoist_in_body(Tokens& code, std::size_t open) {
     const std::size_t sign = code.find(colon, {"=", ";"});
     const std::size_t end = code.find(sign, {";"});
     const bool has_value = sign != end;
-    if (code[colon] != ":" || code[end] != ";" || (has_value && colon != at + 2)) {
+    if (code[colon] != ":" || code[end] != ";" || (has_value && colon != at + 2) ||
+        would_hide_field(code, open, at + 1, end)) {
       continue;
     }
     const std::string type = code.in_one_line(colon + 1, sign);

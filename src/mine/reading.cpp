@@ -1,7 +1,7 @@
 #include "mine/reading.h"
 
 #include <map>
-#include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -39,7 +39,17 @@ std::set<std::string, std::less<>> names_in(const p::Program& program) {
 }
 
 bool starts_spec(const Tokens& code, std::size_t at) {
-  return code[at] == "spec" && code.is_name(at + 1) && code.is_among(at + 2, {"observes", "{"});
+  if (!code.is_among(at, {"spec", "Spec"}) || !code.is_name(at + 1)) {
+    return false;
+  }
+  // A faulty heading starts one too, so that it is refused and not passed over as prose.
+  const bool starts_line = at == 0 || code.place(at - 1).line != code.place(at).line;
+  for (std::size_t next = at + 2; next < at + (starts_line ? 8 : 3); ++next) {
+    if (code.is_among(next, {"observes", "observe", "{"})) {
+      return true;
+    }
+  }
+  return false;
 }
 
 /// A monitor that closes too early keeps what follows, so that it is refused and not cut short.
@@ -93,6 +103,14 @@ Candidate candidate_of(const Tokens& code, Block spec,
       if (helper != helpers.end() && taken.insert(helper->second.first).second && !is_own) {
         const Block block = used.emplace_back(helper->second);
         const std::string text(code.text(block.first, block.end));
+        const auto [first, last] = helpers.equal_range(code[at]);
+        if (std::any_of(first, last, [&](const auto& other) {
+              return code.text(other.second.first, other.second.end) != text;
+            })) {
+          candidate.outcome = {
+              Verdict::Invalid,
+              fmt::format("it uses `{}`, which is declared twice, differently", code[at])};
+        }
         if (code[block.first] == "fun") {
           functions += text + '\n';
         } else {
@@ -158,8 +176,10 @@ std::string text_at(const Json& object, std::initializer_list<const char*> keys)
 }
 
 void collect(const Json& json, const p::Program& program, int depth, std::vector<Candidate>& all) {
-  const std::string code = text_at(json, {"specCode", "spec_code", "fixedSource", "fixed_source"});
-  if (code.empty() && !json.contains("specCode") && !json.contains("spec_code")) {
+  const std::string code =
+      text_at(json, {"specCode", "spec_code", "fixedSource", "fixed_source", "code"});
+  if (code.empty() && !json.contains("specCode") && !json.contains("spec_code") &&
+      !json.contains("intent")) {
     for (const Json& item : json) {
       if (item.is_structured() && depth < deepest_json) {
         collect(item, program, depth + 1, all);
@@ -183,24 +203,36 @@ void collect(const Json& json, const p::Program& program, int depth, std::vector
 
 }  // namespace
 
-std::string_view json_in(std::string_view text) {
-  for (const std::string_view pair : {"[]", "{}"}) {
-    const std::size_t first = text.find(pair[0]);
-    const std::size_t last = text.rfind(pair[1]);
-    const std::string_view inner =
-        first < last && last != std::string_view::npos ? text.substr(first, last - first + 1) : "";
-    if (inner.size() > 2 && first == text.find_first_of("[{") && Json::accept(inner)) {
-      return inner;
+std::vector<Json> objects_in(std::string_view text) {
+  // Each failure may read to the end.
+  constexpr int most_failures = 50;
+  std::vector<Json> objects;
+  std::istringstream stream{std::string(text)};
+  int failures = 0;
+  for (std::size_t at = text.find('{'); at != std::string_view::npos && failures < most_failures;
+       at = text.find('{', at + 1)) {
+    const std::size_t next = text.find_first_not_of(" \t\r\n", at + 1);
+    if (next == std::string_view::npos || text[next] != '"') {
+      continue;
+    }
+    try {
+      Json object;
+      stream.clear();
+      stream.seekg(static_cast<std::streamoff>(at)) >> object;
+      at = static_cast<std::size_t>(stream.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in)) - 1;
+      objects.push_back(std::move(object));
+    } catch (const Json::exception&) {
+      ++failures;
     }
   }
-  return "";
+  return objects;
 }
 
 std::vector<Candidate> candidates_in(std::string_view text, const std::string& file, Origin origin,
                                      const p::Program& program) {
   std::vector<Candidate> all;
-  if (const std::string_view json = json_in(text); !json.empty()) {
-    collect(Json::parse(json), program, 0, all);
+  for (const Json& object : objects_in(text)) {
+    collect(object, program, 0, all);
   }
   if (all.empty()) {
     all = specs_in(text, program);
@@ -222,7 +254,8 @@ std::vector<Candidate> read_candidates(const fs::path& file, const p::Program& p
   if (contains(text, {"\0", 1})) {
     throw Error("{} is binary, or UTF-16; save it as UTF-8", file.string());
   }
-  if (lower_case(file.extension().native()) == ".json") {
+  if (lower_case(file.extension().native()) == ".json" || trim(text).starts_with("[{") ||
+      trim(text).starts_with('{')) {
     try {
       std::ignore = Json::parse(text);
     } catch (const Json::exception& fault) {

@@ -1,6 +1,7 @@
 // Candidates, out of a file or a model's answer.
 #pragma once
 
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "lang/p/program.h"
@@ -18,8 +19,8 @@ std::vector<Candidate> candidates_in(std::string_view text, const std::string& f
 /// Throws if it holds none.
 std::vector<Candidate> read_candidates(const fs::path& file, const p::Program& program);
 
-/// From its first bracket to its last, if that is JSON; else empty.
-std::string_view json_in(std::string_view text);
+/// The outermost JSON objects that are whole, among prose or in a list that was cut short.
+std::vector<nlohmann::json> objects_in(std::string_view text);
 
 void rename(Candidate& candidate, const std::string& spec);
 

@@ -16,7 +16,13 @@ struct Claim {
   std::string text;
   /// The tests and handlers around it, and then its condition.
   Words words;
+  bool is_trivial = false;
 };
+
+bool is_call_statement(const Tokens& code, std::size_t at) {
+  return code.is_name(at) && code[at + 1] == "(" && code[code.partner(at + 1) + 1] == ";" &&
+         code.is_among(at - 1, {";", "{", "}", ")", "else"});
+}
 
 void append(const Tokens& code, std::size_t first, std::size_t end, Words& words) {
   static const std::map<std::string_view, std::string_view> spellings{
@@ -49,9 +55,10 @@ std::vector<Claim> claims_in(const Tokens& code) {
                                                    : code.partner(at + 1) + 1;
       append(code, at + 1, end,
              around.emplace_back(end_of_statement(code, end), Words{code[at]}).second);
-    } else if (code[at] == "assert") {
-      std::size_t first = at + 1;
-      std::size_t end = code.find(first, {",", ";"});
+    } else if (code.is_among(at, {"assert", "return", "goto"}) || is_call_statement(code, at)) {
+      // What leads to an assertion, or away from one, is part of the claim.
+      std::size_t first = code[at] == "assert" ? at + 1 : at;
+      std::size_t end = code.find(first, {",", ";", "with"});
       // Written as a call, with its message inside.
       if (code[first] == "(" && code[code.partner(first) + 1] == ";") {
         end = code.find(++first, {","});
@@ -61,6 +68,9 @@ std::vector<Claim> claims_in(const Tokens& code) {
         claim.words.insert(claim.words.end(), test.second.begin(), test.second.end());
       }
       append(code, first, end, claim.words);
+      const std::size_t sign = code.find(first, {"==", "<=", ">=", ";"});
+      claim.is_trivial =
+          sign < end && code.in_one_line(first, sign) == code.in_one_line(sign + 1, end);
     }
   }
   return claims;
@@ -91,10 +101,11 @@ std::string weakening_in(const std::string& before, const std::string& after,
   std::vector<Claim> kept = claims_in(new_code);
   for (const Claim& claim : claims_in(old_code)) {
     const auto same = std::ranges::find_if(kept, [&](const Claim& other) {
-      return std::ranges::equal(claim.words, other.words, is_same_word);
+      return std::ranges::equal(claim.words, other.words, is_same_word) &&
+             claim.is_trivial == other.is_trivial;
     });
     if (same == kept.end()) {
-      return fmt::format("it drops or changes `assert {}`, or the tests around it",
+      return fmt::format("it drops or changes `{}`, or the tests around it",
                          shorten(claim.text, 120));
     }
     kept.erase(same);
@@ -102,12 +113,10 @@ std::string weakening_in(const std::string& before, const std::string& after,
   if (count_in(new_code, {"hot"}) < count_in(old_code, {"hot"})) {
     return "it drops a hot state";
   }
-  if (count_in(new_code, {"return", "break", "continue"}) >
-      count_in(old_code, {"return", "break", "continue"})) {
-    return "it adds a way past its assertions";
-  }
-  return count_in(new_code, {"goto"}) < count_in(old_code, {"goto"}) ? "it drops a change of state"
-                                                                     : "";
+  const std::initializer_list<std::string_view> exits{"return", "break", "continue", "goto",
+                                                      "raise"};
+  return count_in(new_code, exits) > count_in(old_code, exits) ? "it adds a way past its assertions"
+                                                               : "";
 }
 
 }  // namespace assay::mine

@@ -116,6 +116,17 @@ TEST(MineAgent, ARepairMayNotWeaken) {
   }
 }
 
+TEST(MineAgent, ARepairMayNotLeadAroundAnAssertion) {
+  for (const auto& [before, after] : std::map<std::string, std::string>{
+           {"if (g.who > 99) return; assert g.whom == 0;",
+            "if (g.who > 0) return; assert g.who == 0;"},
+           {"assert g.whom == g.ticket;", "assert g.ticket == g.ticket; assert g.who < 9;"},
+           {"assert g.whom == 0;", "if (g.who > 0) goto S; assert g.who == 0;"}}) {
+    const Reply reply = Scripted(on_grant("Typo", before), on_grant("Typo", after)).consult();
+    EXPECT_THAT(candidate(reply, "Typo").at("reason"), HasSubstr("repair was rejected")) << after;
+  }
+}
+
 TEST(MineAgent, ACommandThatFailsOrHangsCostsOnlyItsAnswer) {
   for (const char* command : {"exit 3", "sleep 100", "echo sorry"}) {
     const Reply reply = Mine().mine({"--agent", command, "--agent-timeout", "0.5", "--max-calls",

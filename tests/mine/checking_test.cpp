@@ -143,6 +143,39 @@ TEST(MineChecking, ReadsTheToolkitsJsonAndFlags) {
   EXPECT_EQ(verdict_of(reply, "C"), "invalid");
 }
 
+TEST(MineChecking, NoCandidateIsLostOrChangedInMeaning) {
+  const Reply reply = Mine().check(
+      "See PSrc/*.p, or https://example.com " +
+      on_grant("AfterProse", "assert g.who == 0; /* why */") +
+      "spec Heading observe eGrant {}\nfun ok(): bool { return true; }\nfun ok(): bool { return "
+      "false; }\n" +
+      on_grant("Ambiguous", "assert ok();") +
+      on_grant(
+          "Hides",
+          "assert sizeof(seen) < 3; if (g.who > 9) { var seen: set[int]; } seen += (g.ticket);") +
+      on_grant("Both", "if (g.who == 99 && g.ticket == 1) { assert false; }") +
+      "spec Doomed observes eGrant { start state S { on eGrant do (g: tTicket) { if (g.who == 99) "
+      "{ if (g.ticket == 1) goto Bad; } } } state Bad { entry { assert false; } } }");
+  std::vector<std::string> verdicts;
+  for (const Json& one : reply.json.at("candidates")) {
+    verdicts.push_back(one.at("verdict"));
+  }
+  EXPECT_THAT(verdicts,
+              ElementsAre("fails", "invalid", "invalid", "invalid", "vacuous", "vacuous"));
+}
+
+TEST(MineChecking, CandidatesMayDeclareTheSameNames) {
+  const std::string body = "var e: tOwn; assert e == Idle;";
+  const Json list{{{"specCode", "enum tOwn { Idle, Busy }\n" + on_grant("A", body)}},
+                  {{"specCode", "enum tOwn { Done, Idle }\n" + on_grant("B", body)}},
+                  {{"specCode", on_grant("tOwn", "assert g.who < 3;")}}};
+  const Reply reply =
+      Mine().check("Here are [3] ideas:\n" + list.dump(1) + "\nNote that m[k] is a map.");
+  EXPECT_EQ(verdict_of(reply, "A"), "holds");
+  EXPECT_EQ(verdict_of(reply, "B"), "fails");
+  EXPECT_EQ(verdict_of(reply, "tOwn"), "holds");
+}
+
 TEST(MineChecking, NothingHoldsWithoutEvidence) {
   const Mine work;
   EXPECT_EQ(work.check("").status, 2);

@@ -61,6 +61,8 @@ class WitnessSearch {
   void visit(const Node& node, const Node* guard, const Node& body) {
     if (node.kind == Kind::Assert && node[0].span.text() == "false") {
       add_prohibition(node, guard, body);
+    } else if (guard != nullptr && leads_to_failure(node)) {
+      add_guard(*guard);
     } else if (node.kind == Kind::Assert && !is_trivial(node[0])) {
       found_.push_back({Witness::Kind::Statement,
                         {node.span},
@@ -100,13 +102,39 @@ class WitnessSearch {
                       both[0].span});
   }
 
+  /// A `goto` or a call whose first act is `assert false`.
+  bool leads_to_failure(const Node& node) const {
+    const auto fails_at_once = [](const Node& body) {
+      return body.kind == Kind::Body && !body[2].items.empty() && body[2][0].kind == Kind::Assert &&
+             body[2][0][0].span.text() == "false";
+    };
+    const auto is_doomed_state = [&](const StateSyntax& state) {
+      return state.name.text() == node.name.text() &&
+             std::ranges::any_of(state.clauses, [&](const ClauseSyntax& clause) {
+               return clause.kind == ClauseSyntax::Kind::Entry && fails_at_once(clause.code);
+             });
+    };
+    const auto is_doomed_function = [&](const FunctionSyntax& function) {
+      return function.name.text() == node.name.text() && fails_at_once(function.body);
+    };
+    return (node.kind == Kind::Goto && std::ranges::any_of(syntax_.states, is_doomed_state)) ||
+           (node.kind == Kind::Call && std::ranges::any_of(syntax_.functions, is_doomed_function));
+  }
+
+  void add_guard(const Node& guard) {
+    found_.push_back({Witness::Kind::Statement,
+                      {guard.span},
+                      fmt::format("`{}` is never tested", quoted(guard[0].span)),
+                      guard.span});
+    if (is_operator(guard[0], "&&") && guard.items.size() == 2) {
+      add_conjunct(guard[0]);
+    }
+  }
+
   /// `assert false` says that something never happens, so it is the chance that must be reached.
   void add_prohibition(const Node& assertion, const Node* guard, const Node& body) {
     if (guard != nullptr) {
-      found_.push_back({Witness::Kind::Statement,
-                        {guard->span},
-                        fmt::format("`{}` is never tested", quoted((*guard)[0].span)),
-                        guard->span});
+      add_guard(*guard);
       return;
     }
     for (const StateSyntax& state : syntax_.states) {

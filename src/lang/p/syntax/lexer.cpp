@@ -110,7 +110,13 @@ std::vector<Token> lex_loosely(const Source& source) {
   std::vector<Token> tokens;
   for (std::uint32_t at = 0; at < whole;) {
     std::string_view rest = text.substr(at);
-    if (rest.starts_with("/*") && (last_close == std::string_view::npos || last_close < at + 2)) {
+    // As in `src/*.p` and `https://`.
+    const bool is_prose =
+        at > 0 &&
+        ((rest.starts_with("/*") && is_in_word(text[at - 1]) && !rest.starts_with("/* ")) ||
+         (rest.starts_with("//") && text[at - 1] == ':'));
+    if (is_prose ||
+        (rest.starts_with("/*") && (last_close == std::string_view::npos || last_close < at + 2))) {
       rest = "/";
     } else if (rest[0] == '"') {
       constexpr std::size_t longest_string = 4096;
