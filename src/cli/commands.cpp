@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <iostream>
-#include <system_error>
 
 #include "audit/audit.h"
 #include "audit/doctor.h"
@@ -20,7 +19,6 @@
 #include "mutate/saved.h"
 #include "mutate/targets.h"
 #include "process/scratch.h"
-#include "store/store.h"
 #include "test/html.h"
 #include "test/report.h"
 #include "verify/report.h"
@@ -30,14 +28,6 @@ namespace {
 
 using Fetching = move::LoadOptions::Fetching;
 
-fs::path existing_path(const std::string& given) {
-  std::error_code fault;
-  if (!fs::exists(fs::status(given, fault))) {
-    throw Error("cannot read {}: {}", given, fault.message());
-  }
-  return absolute_path(given);
-}
-
 /// The one that is given, as an argument or by `--package-dir`.
 fs::path package_path(std::vector<std::string> given, const Arguments& arguments) {
   given.insert(given.end(), arguments.paths.begin(), arguments.paths.end());
@@ -45,32 +35,6 @@ fs::path package_path(std::vector<std::string> given, const Arguments& arguments
     throw Error("expected one path, not {}", fmt::join(given, " and "));
   }
   return existing_path(given.empty() ? "." : given.front());
-}
-
-/// So that a long run does not end by finding that it has nowhere to write.
-void require_place_for(const fs::path& file) {
-  for (const std::string_view source : {".move", ".toml", ".p", ".pproj"}) {
-    if (lower_case(file.extension().native()) == source) {
-      throw Error("will not write a report over the source file {}", file.string());
-    }
-  }
-  if (!file.empty() &&
-      (fs::is_directory(file) || !fs::is_directory(fs::absolute(file).parent_path()))) {
-    throw Error("cannot write {}: {}", file.string(),
-                fs::is_directory(file) ? "it is a folder" : "there is no such folder");
-  }
-}
-
-/// The folder that reported paths are relative to: the deepest that holds all of these.
-fs::path root_of(std::span<const fs::path> paths) {
-  if (paths.empty()) {
-    return fs::current_path();
-  }
-  fs::path root = fs::is_directory(paths.front()) ? paths.front() : paths.front().parent_path();
-  while (!std::ranges::all_of(paths, [&](const fs::path& path) { return is_within(path, root); })) {
-    root = root.parent_path();
-  }
-  return root;
 }
 
 std::string read_standard_input() {
@@ -108,31 +72,6 @@ p::Choice choice_of(const Arguments& arguments) {
   choice.prefix = arguments.models.prefix;
   std::ranges::transform(arguments.foreign, std::back_inserter(choice.foreign), existing_path);
   return choice;
-}
-
-void flush_output() {
-  if (!std::cout.flush()) {
-    throw Error("cannot write the result: {}", system_error_text());
-  }
-}
-
-int deliver(const report::Report& result, const Arguments& arguments,
-            const settings::Settings& settings, report::PathStyle paths) {
-  throw_if_interrupted();
-  if (arguments.json) {
-    report::JsonWriter json(std::cout, paths);
-    write_json(result, json);
-    std::cout << '\n';
-  } else {
-    // Editors and terminals open paths from where the user stands.
-    paths.root = fs::current_path();
-    report::Terminal terminal(std::cout, report::wants_colour(STDOUT_FILENO), paths);
-    print(result, terminal);
-  }
-  flush_output();
-  return fails(result.findings(), settings.fail_on.value_or(report::FailOn::Error))
-             ? status_findings
-             : status_passed;
 }
 
 }  // namespace
@@ -282,11 +221,7 @@ int run_mine(const Arguments& arguments) {
   options.uses_real_checker = arguments.models.uses_real_checker;
   options.candidates = arguments.candidates.empty() ? "" : existing_path(arguments.candidates);
   options.intent = arguments.intent.empty() ? "" : read_file(existing_path(arguments.intent));
-  options.agent.transcripts = arguments.transcripts;
-  if (const auto cache = store::cache_folder(); cache && arguments.transcripts.empty()) {
-    options.agent.transcripts =
-        *cache / "transcripts" / fmt::format("{}-{}", std::time(nullptr), getpid());
-  }
+  choose_transcript_folder(options.agent);
   if (!arguments.output.empty()) {
     mine::require_replaceable(arguments.output);
   }

@@ -3,24 +3,17 @@
 #include <string>
 #include <vector>
 
+#include "cli/delivery.h"
 #include "mine/mine.h"
 #include "mutate/move_tests.h"
-#include "settings/settings.h"
 #include "test/test.h"
 
 namespace assay::cli {
 
-inline constexpr int status_passed = 0;
-inline constexpr int status_findings = 1;
-inline constexpr int status_could_not_run = 2;
-
-struct Arguments {
+struct Arguments : CommonArguments {
   std::vector<std::string> paths;
   /// For commands where a flag may give the path instead.
   std::vector<std::string> positional;
-  settings::Settings flags;
-  bool json = false;
-  bool no_cache = false;
   std::string prover;
   bool expect_sat = false;
   move::Options move;
@@ -43,7 +36,6 @@ struct Arguments {
   mine::Options mining;
   std::string candidates;
   std::string intent;
-  std::string transcripts;
 };
 
 // Each prints its report and gives the exit status, or throws.

@@ -1,0 +1,35 @@
+// What every command shares: its common arguments, its paths, and how its result reaches the user.
+#pragma once
+
+#include "agent/agent.h"
+#include "report/report.h"
+#include "settings/settings.h"
+
+namespace assay::cli {
+
+inline constexpr int status_passed = 0;
+inline constexpr int status_findings = 1;
+inline constexpr int status_could_not_run = 2;
+
+struct CommonArguments {
+  settings::Settings flags;
+  bool json = false;
+  bool no_cache = false;
+};
+
+/// Absolute. Throws if there is nothing there.
+fs::path existing_path(const std::string& given);
+/// So that a long run does not end by finding that it has nowhere to write.
+void require_place_for(const fs::path& file);
+/// The folder that reported paths are relative to: the deepest that holds all of these.
+fs::path root_of(std::span<const fs::path> paths);
+/// Beside the cache, unless the user named one.
+void choose_transcript_folder(agent::Options& options);
+
+/// Throws if standard output could not be written.
+void flush_output();
+/// Prints the report, and gives the exit status.
+int deliver(const report::Report& result, const CommonArguments& arguments,
+            const settings::Settings& settings, report::PathStyle paths);
+
+}  // namespace assay::cli

@@ -1,0 +1,55 @@
+#include "cli/flags.h"
+
+namespace assay::cli {
+
+void add_output_flags(CLI::App& app, CommonArguments& arguments) {
+  app.add_flag("--json", arguments.json, "Print one JSON document");
+  add_choice(app, "--fail-on", arguments.flags.fail_on, settings::fail_on_names(),
+             "The level of finding that gives status 1 (default: error)");
+  add_choice(app, "--sandbox", arguments.flags.sandbox, settings::sandbox_names(),
+             "How provers are confined (default: auto)");
+  app.add_flag_callback(
+      "--no-sandbox", [&] { arguments.flags.sandbox = process::SandboxKind::None; },
+      "Run provers unconfined; only for files that you trust");
+}
+
+void add_job_flags(CLI::App& app, CommonArguments& arguments) {
+  settings::Settings& flags = arguments.flags;
+  add_output_flags(app, arguments);
+  add_number(app, "-j,--jobs", "N", flags.jobs, 1U, settings::most_jobs,
+             "Provers or tests to run at once (default: one for each core)");
+  add_number<std::uint64_t>(app, "--seed", "N", flags.seed, 0, UINT64_MAX,
+                            "Seed for random choices (default: 0)");
+  add_number(app, "--timeout", "SECONDS", flags.timeout, settings::least_seconds,
+             settings::most_seconds, "Time limit for each file or test (default: 300)");
+  add_number<std::uint64_t>(app, "--memory", "MIB", flags.memory, 1, settings::most_mebibytes,
+                            "Memory limit for each prover (default: 4096) or test (256)");
+  app.add_flag("--no-cache", arguments.no_cache, "Neither use nor store results");
+}
+
+void add_agent_flags(CLI::App& app, agent::Options& options) {
+  static const std::map<std::string, agent::Api> apis{{"openai", agent::Api::OpenAi},
+                                                      {"anthropic", agent::Api::Anthropic}};
+  CLI::Option* command =
+      app.add_option("--agent", options.command,
+                     "A language model: it reads a prompt, and prints the answer")
+          ->type_name("'COMMAND'");
+  CLI::Option* model =
+      app.add_option("--model", options.model, "The endpoint's model")->type_name("NAME");
+  model->needs(app.add_option("--endpoint", options.endpoint,
+                              "Or one behind an OpenAI-compatible or Anthropic address")
+                   ->type_name("URL")
+                   ->excludes(command)
+                   ->needs(model));
+  add_choice(app, "--api", options.api, apis,
+             "The endpoint's protocol (default: as its address suggests)");
+  add_number(app, "--agent-timeout", "SECONDS", options.seconds, settings::least_seconds,
+             settings::most_seconds, "Time limit for each call (default: 180)");
+  add_number(app, "--max-calls", "N", options.most_calls, 0U, 100'000U,
+             "Calls in all, with retries (default: 60)");
+  app.add_option("--transcripts", options.transcripts,
+                 "Save each prompt and answer here (default: beside the cache)")
+      ->type_name("FOLDER");
+}
+
+}  // namespace assay::cli
