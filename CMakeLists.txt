@@ -17,6 +17,8 @@ assay_layer(base PUBLIC fmt::fmt Boost::headers Threads::Threads PRIVATE cryptop
 assay_layer(process PUBLIC assay_base PRIVATE seccomp)
 assay_layer(store PUBLIC assay_base PRIVATE SQLiteCpp)
 assay_layer(report PUBLIC assay_base nlohmann_json::nlohmann_json)
+assay_layer(trace PUBLIC assay_base dw elf PRIVATE nlohmann_json::nlohmann_json)
+add_subdirectory(runtime/tracer)
 assay_layer(settings PUBLIC assay_process assay_report PRIVATE tomlplusplus::tomlplusplus)
 assay_layer(smt PUBLIC assay_process PRIVATE re2)
 assay_layer(agent PUBLIC assay_process PRIVATE nlohmann_json::nlohmann_json re2)
@@ -38,6 +40,7 @@ assay_layer(audit PUBLIC assay_verify assay_test assay_mutate assay_mine)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(assay ${cli_sources})
 target_link_libraries(assay PRIVATE assay_audit CLI11::CLI11)
+add_dependencies(assay tracer)
 set_source_files_properties(src/cli/parse.cpp PROPERTIES
   COMPILE_DEFINITIONS ASSAY_VERSION="${PROJECT_VERSION}")
 

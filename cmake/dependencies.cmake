@@ -15,6 +15,8 @@ endfunction()
 
 # Static where possible: loading all of Crypto++ would double the time that assay takes to start.
 assay_import_library(cryptopp libcrypto++.a cryptopp)
+assay_import_library(dw dw)
+assay_import_library(elf elf)
 assay_import_library(re2 re2)
 assay_import_library(seccomp seccomp)
 assay_import_library(secp256k1 libsecp256k1.a secp256k1)

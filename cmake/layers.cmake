@@ -17,10 +17,10 @@ function(assay_layer folder)
   assay_precompile(assay_${name})
 endfunction()
 
-# Gives the target runtime_files.inc: a {path, text} row for each file under runtime/.
+# Gives the target runtime_files.inc: a {path, text} row for each file that runs inside a prover.
 function(assay_embed_runtime target)
   set(root ${PROJECT_SOURCE_DIR}/runtime)
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/common/* ${root}/coq/* ${root}/lean/*)
   set(rows "")
   foreach(file IN LISTS files)
     file(READ ${root}/${file} text)
@@ -33,6 +33,7 @@ endfunction()
 # Gives the target a file to include, which holds another's text as a string literal.
 function(assay_embed_text target name file)
   file(READ ${file} text)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   assay_generate(${target} ${name} "R\"embedded(${text})embedded\"sv\n")
 endfunction()
 
