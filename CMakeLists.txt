@@ -35,7 +35,13 @@ assay_layer(verify
   PRIVATE re2 tomlplusplus::tomlplusplus)
 assay_embed_runtime(assay_verify)
 assay_layer(mine PUBLIC assay_agent assay_mutate assay_test PRIVATE assay_smt)
-assay_layer(audit PUBLIC assay_verify assay_test assay_mutate assay_mine)
+assay_layer(port
+  PUBLIC assay_agent assay_report assay_settings assay_trace
+  PRIVATE re2)
+foreach(script cc contract journal rustc split steps)
+  assay_embed_text(assay_port ${script}_script.inc ${PROJECT_SOURCE_DIR}/runtime/port/${script}.sh)
+endforeach()
+assay_layer(audit PUBLIC assay_port assay_verify assay_test assay_mutate assay_mine)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(assay ${cli_sources})

@@ -115,6 +115,10 @@ bool patch(const dl_phdr_info& module, const PlannedModule& wanted) {
     auto* code = at_address<std::uint8_t>(module.dlpi_addr + pad.address);
     const auto distance =
         static_cast<std::int32_t>(reinterpret_cast<std::uint8_t*>(stub++) - (code + 5));
+    // gcc's own call at an entry has five bytes or six.
+    if (pad.kind == PadKind::GccEntry && code[0] != 0xE8) {
+      code[5] = 0x90;
+    }
     code[0] = 0xE8;
     memcpy(code + 1, &distance, sizeof distance);
     // XRay's pads have eleven bytes, and the one for a return began with the `ret`.

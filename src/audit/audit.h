@@ -15,6 +15,8 @@ struct Options {
   move::Options move;
   std::optional<double> min_score;
   test::ModelOptions models;
+  /// Only when asked, since it runs the project's own scripts.
+  bool checks_port = false;
 };
 
 /// `path` is an absolute folder or file. Throws if it holds nothing to check.

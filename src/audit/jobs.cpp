@@ -8,6 +8,7 @@
 #include "mine/report.h"
 #include "mutate/report.h"
 #include "mutate/targets.h"
+#include "port/report.h"
 #include "test/report.h"
 #include "verify/report.h"
 
@@ -85,6 +86,16 @@ std::unique_ptr<report::Report> run_mine(std::span<const fs::path> files, const 
   return result.candidates.empty() ? nullptr : make_report(std::move(result));
 }
 
+std::unique_ptr<report::Report> run_port(std::span<const fs::path> /*files*/, const Options& options, std::vector<PassedOver>& passed_over) {
+  if (options.checks_port) {
+    return make_report(port::check({options.settings}, false));
+  }
+  if (!options.settings.port.rust.empty()) {
+    passed_over.push_back({options.settings.port.rust, "a port, which --port checks by running its scripts"});
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 std::span<const Job> jobs() {
@@ -93,6 +104,7 @@ std::span<const Job> jobs() {
       Job{"test", test::is_project_file, run_test},
       Job{"mutate", test::is_project_file, run_mutate},
       Job{"mine", p::is_project_file, run_mine},
+      Job{"port", [](const fs::path&) { return false; }, run_port},
   };
   return table;
 }

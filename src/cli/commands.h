@@ -36,6 +36,7 @@ struct Arguments : CommonArguments {
   mine::Options mining;
   std::string candidates;
   std::string intent;
+  bool checks_port = false;
 };
 
 // Each prints its report and gives the exit status, or throws.

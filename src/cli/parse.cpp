@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "cli/language_flags.h"
 #include "cli/mutation_flags.h"
+#include "cli/port.h"
 #include "report/terminal.h"
 
 namespace assay::cli {
@@ -91,6 +92,7 @@ int parse_and_run(int count, char** words) {
   add_proof_flags(*audit, arguments);
   add_move_flags(*audit, arguments);
   add_min_score(*audit, arguments);
+  audit->add_flag("--port", arguments.checks_port, "Also check the port that assay.toml names, which runs its scripts");
   add_search_flags(*audit, arguments);
 
   CLI::App* verify =
@@ -127,6 +129,9 @@ int parse_and_run(int count, char** words) {
       app.add_subcommand("mine", "Which invariants does this P model keep, and which matter?");
   add_mine_flags(*mine, arguments);
 
+  CLI::App* port = app.add_subcommand("port", "Where does this Rust port depart from its C original?");
+  const auto run_port = add_port_verbs(*port);
+
   CLI::App* report = app.add_subcommand("report", "Show a saved mutation report");
   add_report_flags(*report, arguments);
 
@@ -149,6 +154,9 @@ int parse_and_run(int count, char** words) {
     if (*command) {
       return run(arguments);
     }
+  }
+  if (*port) {
+    return run_port();
   }
   std::cerr << app.help();
   return status_could_not_run;

@@ -6,7 +6,7 @@
 
 namespace assay::process {
 
-void confine_with_bubblewrap(Launch& plan, std::span<const fs::path> readable) {
+void confine_with_bubblewrap(Launch& plan, std::span<const fs::path> readable, const fs::path& temporary) {
   static const std::optional<Tool> bwrap = find_tool("bwrap");
   if (!bwrap) {
     throw Error("bwrap is not installed (apt-get install bubblewrap)");
@@ -23,6 +23,9 @@ void confine_with_bubblewrap(Launch& plan, std::span<const fs::path> readable) {
                                  "/proc",
                                  "--dev",
                                  "/dev"};
+  if (!temporary.empty()) {
+    words.insert(words.end(), {"--bind", temporary, "/tmp"});
+  }
   for (const fs::path& path : readable) {
     std::error_code unreadable;
     if (path.parent_path() == "/" && fs::is_symlink(path, unreadable)) {

@@ -35,6 +35,8 @@ struct Command {
   fs::path folder;
   /// Visible at their own paths, beside the system's programs and libraries. May be absent.
   std::vector<fs::path> readable;
+  /// A folder within `folder`, which bubblewrap shows as /tmp; empty for none.
+  fs::path temporary;
   /// Standard input; empty for none.
   fs::path input;
   Limits limits;

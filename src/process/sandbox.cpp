@@ -58,7 +58,7 @@ Launch plan_launch(const Command& command, SandboxKind kind) {
     plan.environment.push_back(fmt::format("{}={}", name, value));
   }
   if (kind == SandboxKind::Bubblewrap) {
-    confine_with_bubblewrap(plan, readable_paths(command));
+    confine_with_bubblewrap(plan, readable_paths(command), command.temporary);
   } else if (kind == SandboxKind::Landlock) {
     confine_with_landlock(plan, readable_paths(command));
   }
@@ -108,7 +108,7 @@ SandboxKind Sandbox::kind() {
       }
     }
     throw Error(
-        "no sandbox works here:{}\nProofs are programs. If you trust these, pass --no-sandbox.",
+        "no sandbox works here:{}\nWhat assay checks are programs. If you trust these, pass --no-sandbox.",
         obstacles);
   });
 }

@@ -29,6 +29,10 @@ class Reader {
         for (const auto& [inner_key, inner] : *node.as_table()) {
           read_verify(inner_key, inner);
         }
+      } else if (key == "port" && node.is_table()) {
+        for (const auto& [inner_key, inner] : *node.as_table()) {
+          read_port(inner_key, inner);
+        }
       } else {
         read_general(key, node);
       }
@@ -85,6 +89,35 @@ class Reader {
       fail(key.source(),
            fmt::format("unknown setting `{}`; [verify] has allow_axioms and min_trust", key.str()));
     }
+  }
+
+  void read_port(const toml::key& key, const toml::node& node) {
+    PortSettings& port = settings_.port;
+    const std::map<std::string_view, fs::path*> paths{{"c", &port.c}, {"rust", &port.rust}, {"tests", &port.tests}};
+    if (key == "pairs" && node.is_table()) {
+      for (const auto& [name, partners] : *node.as_table()) {
+        for (const auto& [partner, place] : partners.is_array() ? texts(partners) : std::vector{std::pair(text(partners), place_of(partners.source()))}) {
+          port.pairs.push_back({std::string(name.str()), partner, place});
+        }
+      }
+    } else if (key == "program") {
+      port.program = text(node);
+    } else if (paths.contains(key.str())) {
+      const fs::path home = fs::path(source_.file()).parent_path();
+      *paths.at(key.str()) = fs::weakly_canonical(home / text(node));
+      if (!is_within(*paths.at(key.str()), home)) {
+        require_user(key, "name a path outside the project");
+      }
+    } else {
+      fail(key.source(), fmt::format("unknown setting `{}`; [port] has c, rust, tests, program and the table pairs", key.str()));
+    }
+  }
+
+  std::string text(const toml::node& node) const {
+    if (!node.is_string()) {
+      fail(node.source(), "expected a string");
+    }
+    return node.value_or(std::string());
   }
 
   template <typename Number>
@@ -210,6 +243,7 @@ Settings resolve(const Settings& flags, const fs::path& folder) {
   override_with(settings, project);
   override_with(settings, flags);
   settings.excluded = std::move(project.excluded);
+  settings.port = std::move(project.port);
   return settings;
 }
 

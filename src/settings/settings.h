@@ -30,6 +30,22 @@ struct Allowance {
   Place place;
 };
 
+/// A C function and the Rust function that stands for it.
+struct FunctionPair {
+  std::string c;
+  std::string rust;
+  Place place;
+};
+
+/// Where a project's port is, for `assay port` and `assay audit --port`. Paths are absolute.
+struct PortSettings {
+  fs::path c;
+  fs::path rust;
+  fs::path tests;
+  std::string program;
+  std::vector<FunctionPair> pairs;
+};
+
 /// What flags, or one file, ask for.
 struct Settings {
   std::optional<unsigned> jobs;
@@ -42,6 +58,7 @@ struct Settings {
   std::vector<fs::path> readable;
   std::vector<Allowance> allowances;
   IgnoreRules excluded;
+  PortSettings port;
 };
 
 /// The user's settings, overridden by those of the project at `folder`, overridden by `flags`.

@@ -1,15 +1,15 @@
 #include "test/html.h"
 
 #include <algorithm>
-#include <boost/property_tree/detail/xml_parser_utils.hpp>
 
 #include "base/text.h"
-#include "report/terminal.h"
+#include "report/html.h"
 #include "test/report.h"
 
 namespace assay::test {
 namespace {
 
+using report::escaped;
 using Entry = p::Trace::Entry;
 
 constexpr std::size_t most_rows = 2000;
@@ -17,28 +17,15 @@ constexpr int lane_width = 190;
 constexpr int row_height = 24;
 constexpr int margin = 330;
 
-constexpr std::string_view head = R"(<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>assay test</title>
-<style>
-:root { color-scheme: light dark; font: 15px system-ui, sans-serif }
-td { padding: 2px 1em 2px 0; vertical-align: top }
-.pass { color: #2a9d4a } .fail { color: #e03e3e } .not-run { color: #c98a00 }
+constexpr std::string_view style = R"(
 svg { display: block; font: 12px ui-monospace, monospace; fill: CanvasText; overflow: visible }
 .lanes { position: sticky; top: 0; background: Canvas; font-weight: bold; text-anchor: middle }
 .lane { stroke: GrayText; stroke-dasharray: 2 4 } .faint { fill: GrayText }
 .arrow { stroke: #3b82f6; stroke-width: 1.5; marker-end: url(#tip) } .create { stroke-dasharray: 5 3 }
 .label { paint-order: stroke; stroke: Canvas; stroke-width: 4px }
-</style>
-<svg height="0"><marker id="tip" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto"><path d="M0 0L8 4L0 8" fill="#3b82f6"/></marker></svg>
-<h1>assay test</h1>
 )";
-
-std::string escaped(std::string_view text) {
-  return boost::property_tree::xml_parser::encode_char_entities(report::printable(text));
-}
+constexpr std::string_view arrow_tip =
+R"(<svg height="0"><marker id="tip" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto"><path d="M0 0L8 4L0 8" fill="#3b82f6"/></marker></svg>)";
 
 class Diagram {
  public:
@@ -115,7 +102,7 @@ std::string as_html(const Result& result, const report::PathStyle& paths) {
                               escaped(test.reason));
     }
   }
-  return fmt::format("{}<table>\n{}</table>\n{}</html>\n", head, table, diagrams);
+  return fmt::format("{}<table>\n{}</table>\n{}</html>\n", report::start_page("assay test", style) + std::string(arrow_tip), table, diagrams);
 }
 
 }  // namespace assay::test

@@ -29,32 +29,20 @@ std::string joined(std::string_view scope, std::string_view name) {
   return scope.empty() ? std::string(name) : fmt::format("{}::{}", scope, name);
 }
 
-/// DWARF calls a trait's `impl` block `{impl#3}`. The symbol has the type, as in
-/// `_ZN50_$LT$calc..Token$u20$as$u20$core..fmt..Display$GT$3fmt`.
-std::string implementer_in(std::string_view symbol) {
-  for (const std::string_view opening : {"$u20$for$u20$", "$LT$impl$u20$", "_$LT$"}) {
-    if (const std::size_t start = symbol.find(opening); start != std::string_view::npos) {
-      std::string_view type = symbol.substr(start + opening.size());
-      for (const std::string_view mark : {"$RF$", "mut$u20$"}) {
-        type.remove_prefix(type.starts_with(mark) ? mark.size() : 0);
-      }
-      const auto parts = split(type.substr(0, type.find('$')), ".");
-      return parts.empty() ? "" : std::string(parts.back());
+/// DWARF calls an `impl` block `{impl#3}`. Its type is that of `self`, or else the one made.
+std::string implementer_of(Dwarf_Die& function) {
+  std::optional<Dwarf_Die> type = entry_of(function, DW_AT_type);
+  for (Dwarf_Die& child : children_of(function)) {
+    if (dwarf_tag(&child) == DW_TAG_formal_parameter && name_of(child) == "self") {
+      type = entry_of(child, DW_AT_type);
     }
   }
-  return {};
-}
-
-/// For an inherent `impl`, the symbol is a plain path, whose name at this depth is the type.
-std::string name_at_depth(std::string_view symbol, std::size_t depth) {
-  std::string_view name;
-  symbol.remove_prefix(symbol.starts_with("_ZN") ? 3 : symbol.size());
-  for (std::size_t level = 0; level <= depth; ++level) {
-    const std::size_t digits = std::min(symbol.find_first_not_of("0123456789"), symbol.size());
-    name = symbol.substr(digits, parse_integer(symbol.substr(0, digits)).value_or(0));
-    symbol.remove_prefix(digits + name.size());
+  std::string_view name = type ? name_of(*type) : "";
+  for (const std::string_view wrapper : {"&mut ", "&", "Result<", "Option<"}) {
+    name.remove_prefix(name.starts_with(wrapper) ? wrapper.size() : 0);
   }
-  return std::string(name.substr(0, name.find('$')));
+  const auto parts = split(name.substr(0, name.find_first_of("<>,([")), ":");
+  return parts.empty() ? "" : std::string(parts.back());
 }
 
 class UnitReader {
@@ -87,6 +75,9 @@ class UnitReader {
         scopes_[dwarf_dieoffset(&entry)] = scope;
         if (dwarf_hasattr(&entry, DW_AT_low_pc) != 0) {
           bodies_.push_back(entry);
+        }
+        if (scope.ends_with('}') && !name_of(entry).starts_with('{') && implementers_[scope].empty()) {
+          implementers_[scope] = implementer_of(entry);
         }
       } else if (depth < deepest_scope &&
                  (tag == DW_TAG_namespace || tag == DW_TAG_structure_type ||
@@ -128,17 +119,11 @@ class UnitReader {
   std::string rust_path(Dwarf_Die& entry) {
     Dwarf_Die declaration = entry_of(entry, DW_AT_abstract_origin).value_or(entry);
     declaration = entry_of(declaration, DW_AT_specification).value_or(declaration);
-    const std::string_view symbol = text_of(entry, DW_AT_linkage_name);
     std::string path;
-    std::size_t depth = 0;
     for (const std::string_view part : split(scopes_[dwarf_dieoffset(&declaration)], ":")) {
-      std::string name(part);
-      if (part.starts_with("{impl")) {
-        name = implementer_in(symbol);
-        name = name.empty() ? name_at_depth(symbol, depth) : name;
-      }
+      const std::string name =
+          part.starts_with("{impl") ? implementers_[joined(path, part)] : std::string(part);
       path = name.empty() ? path : joined(path, name);
-      ++depth;
     }
     return joined(path, plain_name(name_of(entry)));
   }
@@ -174,6 +159,7 @@ class UnitReader {
   const Binary::Filter& wanted_;
   const Binary::Visitor& visit_;
   boost::unordered_flat_map<Dwarf_Off, std::string> scopes_;
+  boost::unordered_flat_map<std::string, std::string> implementers_;
   std::vector<Dwarf_Die> bodies_;
 };
 

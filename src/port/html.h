@@ -1,0 +1,11 @@
+#pragma once
+
+#include "port/compare/comparison.h"
+#include "report/paths.h"
+
+namespace assay::port {
+
+/// One offline page: the suspects, the tests, and the two flows side by side.
+std::string as_html(const Comparison& comparison, const report::PathStyle& paths);
+
+}  // namespace assay::port

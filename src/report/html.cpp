@@ -1,0 +1,30 @@
+#include "report/html.h"
+
+#include <fmt/format.h>
+
+#include <boost/property_tree/detail/xml_parser_utils.hpp>
+
+#include "report/terminal.h"
+
+namespace assay::report {
+
+std::string escaped(std::string_view text) {
+  return boost::property_tree::xml_parser::encode_char_entities(printable(text));
+}
+
+std::string start_page(std::string_view title, std::string_view style) {
+  return fmt::format(R"(<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{0}</title>
+<style>
+:root {{ color-scheme: light dark; font: 15px system-ui, sans-serif }}
+td {{ padding: 2px 1em 2px 0; vertical-align: top }}
+.pass {{ color: #2a9d4a }} .fail {{ color: #e03e3e }} .not-run {{ color: #c98a00 }}
+{1}</style>
+<h1>{0}</h1>
+)", title, style);
+}
+
+}  // namespace assay::report

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace assay::report {
+
+/// Stays text in an element or a quoted attribute.
+std::string escaped(std::string_view text);
+/// The start of a page that can run and fetch nothing, up to its heading. Results have the classes
+/// `pass`, `fail` and `not-run`.
+std::string start_page(std::string_view title, std::string_view style);
+
+}  // namespace assay::report
