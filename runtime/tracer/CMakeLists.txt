@@ -5,7 +5,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(tracer SHARED ${sources})
 target_include_directories(tracer PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(tracer PRIVATE -O2 -mgeneral-regs-only -fno-exceptions -fno-rtti
-  -fno-threadsafe-statics -fno-omit-frame-pointer -fvisibility=hidden -U_FORTIFY_SOURCE
+  -fno-threadsafe-statics -fvisibility=hidden -U_FORTIFY_SOURCE
   $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
 target_link_options(tracer PRIVATE LINKER:--as-needed LINKER:-z,now)
 set_target_properties(tracer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

@@ -120,9 +120,9 @@ class Turn {
   }
 
   /// For a frame that a `longjmp` or a panic has left.
-  [[gnu::noinline]] void abandon_top() const { leave(Abandoned); }
+  [[gnu::always_inline]] void abandon_top() const { leave(Abandoned); }
 
-  void leave(Tag tag) const {
+  [[gnu::always_inline]] void leave(Tag tag) const {
     if (start(tag, 0)) {
       thread_->events.commit();
     }
@@ -170,15 +170,35 @@ class Turn {
   }
 
   [[gnu::always_inline]] void put_values(const Steps& steps, const Saved& saved) const {
+    if (!steps.are_all_in_registers) {
+      return follow_pointers(steps, saved);
+    }
+    const auto* registers = reinterpret_cast<const char*>(&saved);
+    ValueWriter writer(thread_->events.next, steps.values, thread_->slots, thread_->previous);
+    for (const Step& step : std::span(plan.steps + steps.first, steps.count)) {
+      std::uint64_t bits = 0;
+      __builtin_memcpy(&bits, registers + step.offset, sizeof bits);
+      writer.put_number(step, bits);
+    }
+    finish(writer);
+  }
+
+  [[gnu::always_inline]] void follow_pointers(const Steps& steps, const Saved& saved) const {
     std::uint64_t* cells = thread_->cells.data();
     cells[RegistersNow] = reinterpret_cast<std::uint64_t>(saved.registers.data());
     cells[RegistersAtEntry] = reinterpret_cast<std::uint64_t>(top().registers.data());
     cells[Stack] = reinterpret_cast<std::uint64_t>(&saved.caller + 1);
     cells[Code] = plan.bases[saved.site] + plan.sites[saved.site].address;
+    // `peek` does not tell the compiler that it reads what was just written.
+    asm volatile("" ::: "memory");
     ValueWriter writer(thread_->events.next, steps.values, thread_->slots, thread_->previous);
     for (const Step& step : std::span(plan.steps + steps.first, steps.count)) {
       writer.run(step, cells);
     }
+    finish(writer);
+  }
+
+  [[gnu::always_inline]] void finish(const ValueWriter& writer) const {
     thread_->previous = writer.previous();
     thread_->events.next = writer.end();
     commit();
@@ -198,7 +218,7 @@ class Turn {
 };
 
 /// Its return address has been written over. Code that is not traced can bury such a frame.
-bool is_stale(const Frame& frame) {
+[[gnu::always_inline]] inline bool is_stale(const Frame& frame) {
   std::uint64_t caller = 0;
   return frame.caller != 0 && (!peek<std::uint64_t>(frame.stack, caller) || caller != frame.caller);
 }
@@ -222,6 +242,7 @@ void record_entry(const Saved& saved) {
     frame.stack = stack;
     frame.caller = saved.caller;
     frame.function = saved.site;
+#pragma GCC unroll 6
     for (std::size_t index = 0; index < frame.registers.size(); ++index) {
       frame.registers[index] = saved.registers[index];
     }
@@ -289,6 +310,11 @@ asm(R"(
   ret
 .popsection
 .endm
+.pushsection .text
+.globl __fentry__
+.type __fentry__, @function
+__fentry__: ret # For gcc's entries that are not patched; the C library's is slow.
+.popsection
 assay_hook assay_entry_hook, assay_on_entry
 assay_hook assay_return_hook, assay_on_return
 )");

@@ -29,7 +29,7 @@ template <typename Number>
       ".popsection"
       : "=r"(number)
       : "r"(address)
-      : "memory"
+      :
       : failed);
   value = number;
   return true;

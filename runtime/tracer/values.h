@@ -24,13 +24,7 @@ class ValueWriter {
   [[gnu::always_inline]] void run(const Step& step, std::uint64_t* cells) {
     std::uint64_t value = 0;
     if (step.action == Action::Unsigned || step.action == Action::Signed) [[likely]] {
-      if (!load(step, cells, value)) {
-        return put_nibble(Absent);
-      }
-      value <<= step.other;
-      return put(step.slot, step.action == Action::Signed
-                                ? static_cast<std::int64_t>(value) >> step.operand
-                                : value >> step.operand);
+      return load(step, cells, value) ? put_number(step, value) : put_nibble(Absent);
     }
     switch (step.action) {
       case Action::Presence:
@@ -50,9 +44,19 @@ class ValueWriter {
       case Action::FirstItem:
         cells[step.to] = item_address(step, cells);
         return;
-      default:
-        return put_sequence(step, cells);
+      default: {
+        // Through a copy, so that this one can stay in registers.
+        ValueWriter copy = *this;
+        copy.put_sequence(step, cells);
+        *this = copy;
+      }
     }
+  }
+
+  /// `bits` may have anything above the number's own.
+  [[gnu::always_inline]] void put_number(const Step& step, std::uint64_t bits) {
+    bits <<= step.other;
+    put(step.slot, step.action == Action::Signed ? static_cast<std::int64_t>(bits) >> step.operand : bits >> step.operand);
   }
 
  private:
@@ -142,7 +146,7 @@ class ValueWriter {
     return false;
   }
 
-  void put_variant(const Step& step, std::uint64_t* cells) {
+  [[gnu::always_inline]] void put_variant(const Step& step, std::uint64_t* cells) {
     std::uint64_t tag = 0;
     if (!load(step, cells, tag)) {
       cells[step.to] = ~std::uint64_t{0};

@@ -47,6 +47,7 @@ struct Leaf {
   std::uint8_t depth = 0;
   /// C does not say how long an array is, so this length is a guess from a neighbour.
   bool is_guessed = false;
+  bool is_behind_raw_pointer = false;
   /// Its first value's place in an event, and in the state that values are coded against.
   std::uint32_t index = 0;
   std::uint32_t slot = 0;

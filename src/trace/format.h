@@ -121,6 +121,8 @@ struct Steps {
   std::uint32_t first;
   std::uint16_t count;
   std::uint16_t values;
+  /// Each is a number in `RegistersNow`, which is the commonest case and the quickest.
+  std::uint64_t are_all_in_registers;
 };
 
 /// One function in one module. A module's are in the order of their addresses.

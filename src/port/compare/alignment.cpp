@@ -12,6 +12,7 @@ using Kind = Symptom::Kind;
 /// Of the C calls that wait: those not yet passed, and those that the Rust side has gone past.
 constexpr std::size_t most_ahead = 30'000;
 constexpr std::size_t most_behind = 256;
+constexpr std::size_t most_meetings = 1U << 16;
 constexpr std::size_t window = 8;
 constexpr std::size_t loose_window = 48;
 constexpr std::uint64_t never = ~std::uint64_t{0};
@@ -23,9 +24,8 @@ struct Call {
   std::uint64_t ended = never;
   bool has_returned = false;
   bool is_taken = false;
-  /// The Rust time at which a later C call was taken, and the one at which the sides met before.
-  std::uint64_t passed = 0;
-  std::uint64_t agreed = 0;
+  /// A later C call has been taken.
+  bool is_passed = false;
   std::vector<Value> inputs;
   std::vector<Value> outputs;
   int holders = 0;
@@ -43,6 +43,7 @@ using Held = boost::intrusive_ptr<Call>;
 
 struct Waiting {
   bool is_paired = false;
+  bool is_frame = false;
   /// How many leading values of an event some link needs.
   std::size_t inputs = 0;
   std::size_t outputs = 0;
@@ -65,6 +66,13 @@ struct Frame {
   Call* scope = nullptr;
   /// The C function of the nearest paired call, this one included.
   std::uint32_t paired = no_function;
+  std::uint64_t sound_since = 0;
+};
+
+/// A moment on each side.
+struct Meeting {
+  std::uint64_t c;
+  std::uint64_t rust;
 };
 
 class Aligner {
@@ -80,6 +88,7 @@ class Aligner {
                          std::ranges::any_of(pair.inputs, &Link::is_key)});
       Waiting& waiting = waiting_[pair.c];
       waiting.is_paired = true;
+      waiting.is_frame |= pair.is_frame();
       for (const Link& link : pair.inputs) {
         waiting.inputs = std::max<std::size_t>(waiting.inputs, link.c.index + 1);
       }
@@ -105,6 +114,7 @@ class Aligner {
     if (flow_.rust.run->head.gaps == 0) {
       miss_the_rest();
     }
+    note_printing();
     note({Kind::End}, 0);
     return finish();
   }
@@ -119,10 +129,9 @@ class Aligner {
     }
     ++c_time_;
     if (event->kind == Event::Kind::Printed) {
-      if (printing_ == nullptr && flow_.departure.offsets && event->printed > flow_.departure.offsets->first) {
-        printing_ = new_call(no_function);
+      if (printed_at_ == 0 && flow_.departure.offsets && event->printed > flow_.departure.offsets->first) {
+        printed_at_ = c_time_;
         printer_ = c_open_.empty() ? 0 : c_open_.back()->entered;
-        ahead_.push_back(printing_);
       }
       return true;
     }
@@ -156,11 +165,11 @@ class Aligner {
     Call& call = *free_.back();
     free_.pop_back();
     call.function = function;
-    call.caller = c_open_.empty() ? no_function : c_open_.back()->function;
+    call.caller = c_open_.empty() ? no_function : waiting_[c_open_.back()->function].is_frame ? c_open_.back()->function : c_open_.back()->caller;
     call.entered = c_time_;
     call.ended = never;
     call.is_taken = false;
-    call.passed = 0;
+    call.is_passed = false;
     return &call;
   }
 
@@ -168,20 +177,42 @@ class Aligner {
   void pass(std::uint64_t c_time) {
     for (; !ahead_.empty() && ahead_.front()->entered <= c_time; ahead_.pop_front()) {
       Call& call = *ahead_.front();
-      call.passed = time_;
-      call.agreed = agreed_time_;
-      if (call.function == no_function) {
-        note({Kind::Printing}, printer_);
-      } else if (std::deque<Held>& calls = waiting_[call.function].calls; !call.is_taken && calls.size() > most_behind && calls[most_behind]->passed != 0) {
+      call.is_passed = true;
+      std::deque<Held>& calls = waiting_[call.function].calls;
+      if (!call.is_taken && calls.size() > most_behind && calls[most_behind]->is_passed) {
         miss(*calls.front());
         calls.pop_front();
       }
     }
   }
 
-  void miss(const Call& call) {
-    const Symptom symptom{Kind::Missing, call.function, call.caller};
-    result_.differences.try_emplace(symptom, symptom, call.passed, call.agreed, call.entered);
+  void miss(const Call& call) { note_in_c({Kind::Missing, call.function, call.caller}, call.entered, call.entered); }
+
+  /// What happened in C at that time is due by the first meeting after it.
+  void note_in_c(Symptom symptom, std::uint64_t c_time, std::uint64_t c_call) {
+    const auto next = std::ranges::upper_bound(meetings_, c_time, {}, &Meeting::c);
+    const std::uint64_t before = next == meetings_.begin() ? 0 : next[-1].rust;
+    result_.differences.try_emplace(symptom, symptom, next == meetings_.end() ? time_ : next->rust, before, c_call);
+  }
+
+  void note_printing() {
+    if (printed_at_ != 0) {
+      note_in_c({Kind::Printing}, printed_at_, printer_);
+    }
+  }
+
+  /// Of the calls and the printing that are too old for any meeting to come before them.
+  void forget_old_meetings() {
+    const auto kept = meetings_.end() - most_meetings / 2;
+    for (Waiting& waiting : waiting_) {
+      for (; !waiting.calls.empty() && waiting.calls.front()->entered < kept->c; waiting.calls.pop_front()) {
+        miss(*waiting.calls.front());
+      }
+    }
+    if (printed_at_ < kept->c) {
+      note_printing();
+    }
+    meetings_.erase(meetings_.begin(), kept);
   }
 
   void miss_the_rest() {
@@ -195,14 +226,8 @@ class Aligner {
     }
   }
 
-  void note(Symptom symptom, std::uint64_t c_call, Value c = absent, Value rust = absent) {
-    result_.differences.try_emplace(symptom, symptom, time_, agreed_time_, c_call, c, rust);
-  }
-
-  static bool keys_agree(const Pair& pair, const Call& call, std::span<const Value> values) {
-    return std::ranges::none_of(pair.inputs, [&](const Link& link) {
-      return link.is_key && compare(link, link.c.in(call.inputs), link.rust.in(values)) == Agreement::Different;
-    });
+  void note(Symptom symptom, std::uint64_t c_call) {
+    result_.differences.try_emplace(symptom, symptom, time_, agreed_time_, c_call);
   }
 
   /// Reads on until the waiting call at this place is there. Null if it would be outside `scope`.
@@ -222,7 +247,7 @@ class Aligner {
     const std::uint64_t from = caller.scope == nullptr ? 0 : caller.scope->entered;
     std::size_t first = 0;
     if (!calls.empty() && (calls.front()->entered <= from || pair.is_loose)) {
-      const auto is_before = [&](const Held& call) { return call->entered <= from || (pair.is_loose && call->passed != 0 && call->entered + 2 * window < c_frontier_); };
+      const auto is_before = [&](const Held& call) { return call->entered <= from || (pair.is_loose && call->is_passed && !meetings_.empty() && call->entered + 2 * window < meetings_.back().c); };
       first = std::ranges::partition_point(calls, is_before) - calls.begin();
     }
     std::optional<std::size_t> in_order;
@@ -230,9 +255,10 @@ class Aligner {
     const Call* call = nullptr;
     for (std::size_t place = first; place < first + (pair.is_loose ? loose_window : window) && (call = waiting_at(calls, place, caller.scope)) != nullptr; ++place) {
       const bool has_same_caller = call->caller == caller.paired;
-      if (keys_agree(pair, *call, values)) {
+      if (keys_agree(pair, call->inputs, values)) {
         if (has_same_caller) {
-          return in_order && !pair.is_loose && !is_reordering(*calls[*in_order], *call) ? in_order : place;
+          // gcc evaluates arguments from the right, so siblings may be swapped.
+          return in_order && !pair.is_loose && calls[*in_order]->ended > call->entered ? in_order : place;
         }
         by_inputs = by_inputs.value_or(place);
       } else if (has_same_caller && !in_order) {
@@ -244,16 +270,11 @@ class Aligner {
     }
     // The port may have moved the call into or out of a function that both sides have.
     for (std::size_t place = first - std::min(first, window); !by_inputs && checks_[number].has_keys && place < std::min(calls.size(), first + window); ++place) {
-      if (keys_agree(pair, *calls[place], values)) {
+      if (keys_agree(pair, calls[place]->inputs, values)) {
         by_inputs = place;
       }
     }
     return by_inputs;
-  }
-
-  /// gcc evaluates arguments from the right, so near neighbours may be swapped.
-  static bool is_reordering(const Call& skipped, const Call& taken) {
-    return skipped.ended < taken.entered;
   }
 
   void enter(const Event& event) {
@@ -270,12 +291,12 @@ class Aligner {
       } else {
         note({Kind::Extra, frame.pair, caller.paired}, caller.scope == nullptr ? 0 : caller.scope->entered);
         // The port asks again what the original remembered.
-        if (checks_[frame.pair].has_keys && pair.is_loose && waiting.last_taken && waiting.last_taken->ended != never && keys_agree(pair, *waiting.last_taken, event.values)) {
+        if (checks_[frame.pair].has_keys && pair.is_loose && waiting.last_taken && waiting.last_taken->ended != never && keys_agree(pair, waiting.last_taken->inputs, event.values)) {
           frame.own = waiting.last_taken;
         }
       }
       result_.matched[frame.pair].second += frame.own ? 1 : 0;
-      frame.paired = pair.c;
+      frame.paired = pair.is_frame() ? pair.c : frame.paired;
     }
     frames_.push_back(std::move(frame));
   }
@@ -283,39 +304,50 @@ class Aligner {
   void take(Frame& frame, std::span<const Value> values) {
     Call& call = *frame.own;
     call.is_taken = true;
-    frame.scope = &call;
+    frame.scope = pairs_[frame.pair].is_frame() ? &call : frame.scope;
     meet(call.entered);
     if (observe_) {
       observe_(call.entered, time_);
     }
     const std::vector<Link>& links = pairs_[frame.pair].inputs;
+    int evidence = 0;
     for (std::uint32_t index = 0; index < links.size(); ++index) {
-      check({Kind::Input, frame.pair, index}, checks_[frame.pair].inputs[index], links[index], call, links[index].c.in(call.inputs), values);
+      const Link& link = links[index];
+      const Agreement agreement = check({Kind::Input, frame.pair, index}, checks_[frame.pair].inputs[index], link, frame, link.c.in(call.inputs), values);
+      evidence += agreement == Agreement::Different && link.support > 0.7 ? -1000 : link.is_key && agreement == Agreement::Same ? 1 : 0;
     }
+    frame.sound_since = evidence >= 3 ? time_ : 0;
     agreed_time_ = time_;
   }
 
   void meet(std::uint64_t c_time) {
     pass(c_time);
-    c_frontier_ = std::max(c_frontier_, c_time);
+    // A call that was taken out of turn says nothing of when the others were due.
+    while (!meetings_.empty() && meetings_.back().c > c_time) {
+      meetings_.pop_back();
+    }
+    meetings_.push_back({c_time, time_});
+    if (meetings_.size() > most_meetings) {
+      forget_old_meetings();
+    }
   }
 
-  void check(Symptom symptom, Checks::State& state, const Link& link, const Call& call, Value c, std::span<const Value> values) {
-    if (state == Checks::Failed) {
-      return;
-    }
+  Agreement check(Symptom symptom, Checks::State& state, const Link& link, const Frame& frame, Value c, std::span<const Value> values) {
     const Value rust = link.rust.in(values);
     const Agreement agreement = compare(link, c, rust);
-    if (agreement == Agreement::Different) {
-      note(symptom, call.entered, c, rust);
+    if (agreement == Agreement::Different && state != Checks::Failed) {
+      result_.differences[symptom] = {symptom, time_, agreed_time_, frame.own->entered, c, rust, frame.sound_since};
+      state = Checks::Failed;
+    } else if (agreement == Agreement::Same && state == Checks::Untried) {
+      state = Checks::Tried;
     }
-    state = agreement == Agreement::Different ? Checks::Failed : agreement == Agreement::Same ? Checks::Tried : state;
+    return agreement;
   }
 
   void leave(const Event& event) {
     const Frame frame = std::move(frames_.back());
     frames_.pop_back();
-    const bool is_cut = event.kind == Event::Kind::Unfinished && flow_.rust.run->head.gaps != 0;
+    const bool is_cut = event.kind == Event::Kind::Unfinished && flow_.rust.run->head.gaps != 0 && flow_.rust.run->head.ending == trace::format::Ending::Exited;
     if (event.kind != Event::Kind::Returned) {
       // Only the innermost: the rest follow from it.
       if (!is_cut && time_ != unreturned_time_ + 1) {
@@ -335,7 +367,7 @@ class Aligner {
     meet(call.ended);
     const std::vector<Link>& links = pairs_[frame.pair].outputs;
     for (std::uint32_t index = 0; index < links.size() && (call.has_returned || flow_.c.run->head.gaps == 0); ++index) {
-      check({Kind::Output, frame.pair, index}, checks_[frame.pair].outputs[index], links[index], call, output_of(links[index], call.outputs, call.has_returned), event.values);
+      check({Kind::Output, frame.pair, index}, checks_[frame.pair].outputs[index], links[index], frame, output_of(links[index], call.outputs, call.has_returned), event.values);
     }
     agreed_time_ = time_;
   }
@@ -365,13 +397,14 @@ class Aligner {
   std::vector<Waiting> waiting_;
   std::deque<Held> ahead_;
   std::vector<Held> c_open_;
-  Held printing_;
+  
   std::vector<Frame> frames_;
   std::vector<std::uint32_t> pair_of_;
   std::vector<Checks> checks_;
   std::uint64_t printer_ = 0;
   std::uint64_t c_time_ = 0;
-  std::uint64_t c_frontier_ = 0;
+  std::uint64_t printed_at_ = 0;
+  std::vector<Meeting> meetings_;
   bool has_c_ended_ = false;
   std::uint64_t time_ = 0;
   std::uint64_t agreed_time_ = 0;

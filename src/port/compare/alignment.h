@@ -35,6 +35,8 @@ struct Difference {
   std::uint64_t c_call = 0;
   Value c_value = absent;
   Value rust_value = absent;
+  /// For an output, when its call was entered, if the inputs then agreed beyond chance. Else 0.
+  std::uint64_t sound_since = 0;
 };
 
 struct Alignment {

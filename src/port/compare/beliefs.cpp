@@ -28,7 +28,7 @@ double Beliefs::in_link(const Symptom& symptom) const {
   const Pair& pair = pairs_[symptom.subject];
   const Link& link = (symptom.kind == Kind::Input ? pair.inputs : pair.outputs)[symptom.detail];
   // Without agreeing values, names alone say more of a result than of an argument.
-  const double prior = link.support > 0 ? link.prior : link.prior * (symptom.kind == Kind::Input ? 0.4 : 0.7);
+  const double prior = link.support > 0 ? link.prior : link.prior * (symptom.kind == Kind::Input ? 0.75 : 0.85);
   const double belief = 1 - (1 - link.support) * (1 - prior);
   const auto clean = clean_.find(symptom);
   if (clean == clean_.end() || clean->second.compared == 0) {
@@ -40,7 +40,11 @@ double Beliefs::in_link(const Symptom& symptom) const {
   }
   // A fault can be at work in a test that passes, if nothing looks at what it spoils.
   const double agreeing = 1 - static_cast<double>(differed) / (compared + 1);
-  return belief * (link.prior >= 0.7 ? 0.45 + 0.3 * agreeing : 0.3 * agreeing * agreeing);
+  if (link.prior >= 0.55 && link.mapping.empty()) {
+    return std::max(belief, 0.75) * (0.7 + 0.25 * agreeing);
+  }
+  const bool is_hash = link.c.kind == Column::Kind::Edges || link.c.kind == Column::Kind::Whole;
+  return belief * (is_hash && link.support > 0.7 && !link.rust.leaf->is_guessed && link.rust.leaf->kind != trace::Leaf::Kind::Text ? 0.3 + 0.5 * agreeing : link.prior > 0.3 ? 0.4 * agreeing * agreeing : 0.1 * agreeing * agreeing * agreeing);
 }
 
 double Beliefs::in_count(const Symptom& symptom) const {
@@ -53,7 +57,7 @@ double Beliefs::in_count(const Symptom& symptom) const {
   if (record.differed > 0) {
     return 0.1;
   }
-  return record.compared == 0 ? 0.3 * std::ranges::find(pairs_, function, &Pair::c)->confidence : record.compared < 3 ? 0.5 : 0.7;
+  return record.compared == 0 ? 0.45 * std::ranges::find(pairs_, function, &Pair::c)->confidence : record.compared < 3 ? 0.5 : 0.7;
 }
 
 double Beliefs::in(const Symptom& symptom, const Flow& flow) const {
@@ -72,7 +76,8 @@ double Beliefs::in(const Symptom& symptom, const Flow& flow) const {
     case Kind::Printing:
       return 0.95;
     default:
-      return flow.departure.description.empty() ? 0.05 : 1;
+      // Standard error is not compared, but a script may look at it.
+      return !flow.departure.description.empty() ? 1 : port.status != 0 ? 0.3 : 0.1;
   }
 }
 

@@ -100,6 +100,11 @@ class Examination {
            (column.kind != Column::Kind::Class || column.leaf->names == inquiry.column->leaf->names);
   }
 
+  static bool is_rare(const Inquiry& inquiry) {
+    const Value value = inquiry.difference->rust_value;
+    return is_telling(*inquiry.column, value) && canonical(*inquiry.column, value) > UINT16_MAX;
+  }
+
   bool was_given(const Open& call, const Inquiry& inquiry) const {
     return std::ranges::any_of(survey_.rust[call.function].inputs, [&](const Column& column) { return holds(column, call.inputs, inquiry); });
   }
@@ -110,7 +115,13 @@ class Examination {
     double weight = 0;
     for (std::size_t index = 0; index < outputs.size(); ++index) {
       const auto before = function.before[index];
-      if (holds(outputs[index], values, inquiry) && (!before || *before >= call.inputs.size() || call.inputs[*before] != outputs[index].in(values))) {
+      if (!holds(outputs[index], values, inquiry)) {
+        continue;
+      }
+      // A counter passes through every value, so a step says nothing unless the error is as small.
+      const Value old = before && *before < call.inputs.size() ? call.inputs[*before] : absent;
+      const auto is_near = [&](Value value) { return value - inquiry.difference->rust_value + 2 <= 4; };
+      if (old != outputs[index].in(values) && (!is_near(old) || is_near(inquiry.difference->c_value))) {
         weight = std::max(weight, 1 - function.checked[index]);
       }
     }
@@ -120,16 +131,28 @@ class Examination {
     const bool is_telling_value = is_telling(*inquiry.column, inquiry.difference->rust_value);
     weight *= is_telling_value && was_given(call, inquiry) ? 0.15 : 1;
     if (!inquiry.makers.empty() && inquiry.makers.front().ended < call.entered) {
-      if (weight < 0.2 && inquiry.makers.front().weight >= 0.2) {
+      // A rare value that comes again was kept somewhere, and not made again.
+      if ((weight < 0.2 || is_rare(inquiry)) && inquiry.makers.front().weight >= 0.2) {
         return;
       }
+      inquiry.makers.clear();
+    }
+    if (weight >= 0.2 && !inquiry.makers.empty() && inquiry.makers.front().weight < 0.2) {
       inquiry.makers.clear();
     }
     inquiry.makers.push_back({call.function, time_, weight});
   }
 
   void add(Scene& scene, std::uint32_t function, double weight, std::string role = {}) const {
-    scene.shares.push_back({function, weight * functions_[function].rarity, std::move(role)});
+    weight *= functions_[function].rarity;
+    const auto same = std::ranges::find_if(scene.shares, [&](const Share& share) {
+      return survey_.rust[share.function].function->owner == survey_.rust[function].function->owner;
+    });
+    if (same == scene.shares.end()) {
+      scene.shares.push_back({function, weight, std::move(role)});
+    } else {
+      same->weight = std::max(same->weight, weight);
+    }
   }
 
   /// The function at work, and the unchecked ones that it runs within.
@@ -147,16 +170,26 @@ class Examination {
 
   void add_earlier_calls(Scene& scene, const Inquiry& inquiry, std::uint64_t start) const {
     const Difference& difference = *inquiry.difference;
+    std::vector<std::pair<std::uint32_t, double>> earlier;
+    double total = 0;
     for (std::uint32_t function = 0; function < last_ended_.size(); ++function) {
-      if (const std::uint64_t ended = last_ended_[function]; ended != 0) {
-        const double nearness = ended > difference.agreed_time && ended > start ? 0.4 : ended > start ? 0.25 : 0.04;
-        add(scene, function, nearness * (1.02 - functions_[function].coverage), "it ran before, and what it made could not all be checked");
+      const trace::Function& own = *survey_.rust[function].function;
+      // A closure's owner is open, or has ended since.
+      if (const std::uint64_t ended = last_ended_[function]; ended != 0 && own.name == own.owner) {
+        const double nearness = ended > difference.agreed_time && ended > start ? 0.4 : ended > start ? 0.2 : 0.04;
+        total += earlier.emplace_back(function, nearness * (1.02 - functions_[function].coverage)).second;
       }
     }
+    for (const auto& [function, weight] : earlier) {
+      add(scene, function, weight / std::max(1.0, total), "it ran before, and what it made could not all be checked");
+    }
     const bool is_telling_value = inquiry.column != nullptr && is_telling(*inquiry.column, difference.rust_value);
-    double weight = is_telling_value ? 3 : 1;
+    const bool is_rare_value = inquiry.column != nullptr && is_rare(inquiry);
+    double weight = is_rare_value ? 3 : is_telling_value ? 2 : 0.8;
+    // What a call makes from right inputs is its own doing.
+    const double from_outside = difference.symptom.kind == Kind::Output && difference.sound_since != 0 ? 0.1 : is_rare_value ? 1 : difference.symptom.kind == Kind::Output ? 0.15 : 0.35;
     for (const Maker& maker : inquiry.makers) {
-      add(scene, maker.function, weight * maker.weight * (maker.ended > start || is_telling_value ? 1 : 0.3), "it made the value that differs");
+      add(scene, maker.function, weight * maker.weight * (maker.ended > start ? 1 : from_outside), "it made the value that differs");
       weight *= 0.3;
     }
   }
@@ -174,7 +207,12 @@ class Examination {
     while (level > 0 && functions_[stack_[level].function].pair == no_function && kind != Kind::Unreturned) {
       --level;
     }
-    add_callers(scene, inquiry, depth_);
+    // In a loop that never ends, the fault is with the call that stays, and not those that come and go.
+    std::size_t depth = depth_;
+    while (kind == Kind::Unreturned && flow_.rust.run->head.gaps != 0 && depth > 1 && stack_[depth - 1].entered + memory / 30 > time_) {
+      --depth;
+    }
+    add_callers(scene, inquiry, depth);
     if (kind == Kind::Unreturned) {
       scene.shares.front().weight *= 2;
     }
@@ -182,8 +220,9 @@ class Examination {
     if (printer_ && (kind == Kind::Printing || kind == Kind::End)) {
       add(scene, *printer_, 0.5, "it printed the output that differs");
     }
-    if (raiser_ && flow_.departure.is_in_ending && (kind == Kind::Missing || kind == Kind::End || kind == Kind::Printing)) {
-      add(scene, raiser_->function, raiser_->ended > inquiry.difference->agreed_time ? 1.5 : 0.3, "it returned the error");
+    const bool fails_alone = flow_.c.run->head.status == 0;
+    if (raiser_ && flow_.rust.run->head.status != 0 && (fails_alone || !flow_.departure.is_in_ending) && (kind == Kind::Missing || kind == Kind::End || kind == Kind::Printing)) {
+      add(scene, raiser_->function, kind == Kind::End || raiser_->ended > inquiry.difference->agreed_time ? (fails_alone ? 1.5 : 0.7) : 0.3, "it returned the error");
     }
     double total = 0;
     for (const Share& share : scene.shares) {

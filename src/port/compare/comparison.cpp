@@ -1,5 +1,7 @@
 #include "port/compare/comparison.h"
 
+#include <cmath>
+
 #include "base/error.h"
 #include "base/parallel.h"
 #include "port/compare/blame.h"
@@ -26,17 +28,28 @@ struct Lead {
 };
 
 std::vector<Lead> leads_of(const Flow& flow, const Alignment& alignment, const Beliefs& beliefs) {
-  constexpr double least_belief = 0.04;
+  constexpr double least_belief = 0.09;
   std::vector<Lead> all;
   for (const auto& [symptom, difference] : alignment.differences) {
     if (const double belief = beliefs.in(symptom, flow); belief >= least_belief) {
-      all.push_back({&flow, difference, belief});
+      all.push_back({&flow, difference, 1 - std::pow(1 - belief, belief > 0.4 ? 1.4 : 1)});
     }
   }
   // Of those at one moment the likeliest speaks for all, and a value says more than a count.
   std::ranges::stable_sort(all, {}, [](const Lead& lead) {
-    return std::pair(lead.difference.time, -lead.chance - (lead.difference.symptom.kind <= Kind::Output ? 0.25 : 0));
+    const Difference& own = lead.difference;
+    const bool is_rare = own.rust_value > UINT16_MAX && own.rust_value != absent;
+    return std::pair(own.time, -lead.chance - (own.symptom.kind <= Kind::Output ? 0.25 : 0) - (is_rare ? 0.1 : 0));
   });
+  // A call that goes wrong from right inputs needs no earlier cause, so what came before it may be
+  // only the port's own way of getting there.
+  const auto proof = std::ranges::find_if(all, [](const Lead& lead) { return lead.difference.sound_since != 0 && lead.chance > 0.85; });
+  double doubt = 0.35;
+  for (Lead& lead : all) {
+    if (proof != all.end() && lead.difference.time < proof->difference.sound_since && lead.difference.sound_since == 0) {
+      lead.chance *= std::exchange(doubt, doubt * 0.8);
+    }
+  }
   std::vector<Lead> leads;
   double rest = 1;
   for (Lead& lead : all) {
@@ -192,7 +205,7 @@ class Investigation {
       }
       if (flow.is_spoiling) {
         spoiled_test = flow.test;
-        weight *= flow.c.run->head.files_sum != flow.rust.run->head.files_sum ? 0.4 : 0.95;
+        weight *= flow.c.run->head.files_sum != flow.rust.run->head.files_sum ? 0.4 : 0.55;
       }
     }
   }

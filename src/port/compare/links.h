@@ -33,6 +33,12 @@ inline Agreement compare(const Link& link, Value c, Value rust) {
   return expected == link.mapping.end() ? Agreement::Unknown : expected->second == rust ? Agreement::Same : Agreement::Different;
 }
 
+inline bool keys_agree(const Pair& pair, std::span<const Value> c, std::span<const Value> rust) {
+  return std::ranges::none_of(pair.inputs, [&](const Link& link) {
+    return link.is_key && compare(link, link.c.in(c), link.rust.in(rust)) == Agreement::Different;
+  });
+}
+
 /// The link's C value among a call's outputs.
 inline Value output_of(const Link& link, std::span<const Value> values, bool has_returned) {
   return !has_returned ? never_returned : link.c.leaf == nullptr ? 0 : link.c.in(values);

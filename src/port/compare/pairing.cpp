@@ -57,10 +57,27 @@ double likeness_of_names(const Name& c, const Name& rust) {
   return 0.9 * std::max(overlap(c.own, rust.own), overlap(c.own, rust.qualified));
 }
 
+/// Of the first call in each flow, sorted.
+std::vector<Value> first_marks(const Profile& profile) {
+  std::set<Value> marks;
+  for (const Calls& calls : profile.flows | std::views::values) {
+    if (!calls.samples.empty() && marks.size() < 64) {
+      marks.insert(calls.samples.front().marks.begin(), calls.samples.front().marks.end());
+    }
+  }
+  return {marks.begin(), marks.end()};
+}
+
+bool share_most(std::span<const Value> left, std::span<const Value> right) {
+  const auto shared = std::ranges::count_if(left, [&](Value mark) { return std::ranges::binary_search(right, mark); });
+  return 3 * shared > std::max(std::ssize(left), std::ssize(right));
+}
+
 struct Candidate {
   std::uint32_t c;
   std::uint32_t rust;
   double names;
+  double values;
   double score;
 };
 
@@ -90,11 +107,16 @@ class Pairer {
 
   std::vector<Pair> finish() {
     std::vector<Candidate> candidates = find_candidates();
-    // Sure pairs first, since they tell where the others are called from.
-    for (const double least : {0.9, 0.72, 0.6, 0.5}) {
+    // Sure pairs first, since they tell when the others are called.
+    for (const double least : {0.85, 0.75, 0.65, 0.58, 0.5, least_score}) {
       std::vector<Candidate> round = candidates;
+      const std::vector<Landmarks> landmarks = find_landmarks();
+      std::erase_if(round, [&](const Candidate& one) { return is_taken_[one.c] || partner_[one.rust] != none; });
       for (Candidate& candidate : round) {
-        candidate.score += 0.15 * likeness_of_callers(candidate) + (candidate.names == 1 ? 0.3 : 0);
+        const double order = likeness_of_order(candidate, landmarks);
+        candidate.score += candidate.names == 1 ? 0.5 + 0.1 * order : order * (order < 0 ? 0.5 : 0.25);
+        // The same values, at other times: a helper that one side calls more freely.
+        candidate.score = std::max(candidate.score, candidate.values > 0.75 ? least_score + 0.01 * candidate.values : 0);
       }
       std::ranges::stable_sort(round, std::greater(), &Candidate::score);
       for (const Candidate& candidate : round) {
@@ -107,6 +129,7 @@ class Pairer {
   }
 
  private:
+  static constexpr double least_score = 0.42;
   static constexpr std::uint32_t none = ~std::uint32_t{0};
 
   void add(std::uint32_t c, std::uint32_t rust, double confidence) {
@@ -131,9 +154,12 @@ class Pairer {
   std::vector<Candidate> find_candidates() const {
     std::vector<Name> rust_names;
     std::ranges::transform(survey_.rust, std::back_inserter(rust_names), [](const Profile& one) { return name_of(*one.function); });
+    std::vector<std::vector<Value>> rust_marks;
+    std::ranges::transform(survey_.rust, std::back_inserter(rust_marks), first_marks);
     std::vector<Candidate> candidates;
     for (std::uint32_t c = 0; c < survey_.c.size(); ++c) {
       const Name c_name = name_of(*survey_.c[c].function);
+      const std::vector<Value> c_marks = first_marks(survey_.c[c]);
       for (std::uint32_t rust = 0; rust < survey_.rust.size(); ++rust) {
         const Profile& left = survey_.c[c];
         const Profile& right = survey_.rust[rust];
@@ -142,8 +168,9 @@ class Pairer {
         }
         const double names = likeness_of_names(c_name, rust_names[rust]);
         const double counts = likeness_of_counts(left, right);
-        if (names + counts >= 0.6) {
-          candidates.push_back({c, rust, names, 0.35 * names + 0.35 * counts + 0.3 * likeness_of_values(left, right)});
+        if (names + counts >= 0.3 || share_most(c_marks, rust_marks[rust])) {
+          const double values = likeness_of_values(left, right);
+          candidates.push_back({c, rust, names, values, 0.33 * names + 0.32 * counts + 0.35 * values});
         }
       }
     }
@@ -168,46 +195,72 @@ class Pairer {
     constexpr std::size_t most_samples = 12;
     double shared = 0;
     double all = 1;
-    for (const auto& [flow, calls] : c.flows) {
-      const auto others = rust.flows.find(flow);
-      for (std::size_t index = 0; others != rust.flows.end() && index < std::min({calls.samples.size(), others->second.samples.size(), most_samples}); ++index) {
-        const Sample& left = calls.samples[index];
-        const Sample& right = others->second.samples[index];
-        const auto [fewer, more] = std::minmax<std::size_t>({left.marks.size(), right.marks.size()});
-        shared += static_cast<double>(shared_marks(left, right));
-        all += 0.75 * static_cast<double>(fewer) + 0.25 * static_cast<double>(more);
+    for_first_calls(c, rust, most_samples, [&](std::size_t flow, const Sample& left, const Sample& right) {
+      const auto [fewer, more] = std::minmax<std::size_t>({left.marks.size(), right.marks.size()});
+      std::size_t most = 4 * shared_marks(left, right);
+      // One side may call it more often, and so be out of step.
+      for (const Sample& other : rust.flows.at(flow).samples | std::views::take(c.count_in(flow) == rust.count_in(flow) ? 0 : most_samples)) {
+        most = std::max(most, 3 * shared_marks(left, other));
       }
-    }
+      shared += static_cast<double>(most) / 4;
+      all += 0.75 * static_cast<double>(fewer) + 0.25 * static_cast<double>(more);
+    });
     return std::min(1.0, 1.5 * shared / all);
   }
 
-  /// The nearest callers that are in a pair, as C functions.
-  std::set<std::uint32_t> paired_callers(std::uint32_t function, bool is_rust) const {
-    const std::vector<Profile>& profiles = is_rust ? survey_.rust : survey_.c;
-    std::set<std::uint32_t> found;
-    std::set<std::uint32_t> seen{function};
-    for (std::vector<std::uint32_t> work{function}; !work.empty();) {
-      const std::uint32_t callee = work.back();
-      work.pop_back();
-      for (const std::uint32_t caller : profiles[callee].callers) {
-        if (is_rust ? partner_[caller] != none : is_taken_[caller]) {
-          found.insert(is_rust ? partner_[caller] : caller);
-        } else if (seen.insert(caller).second) {
-          work.push_back(caller);
-        }
+  /// The times in one flow at which paired calls start and end, on each side.
+  struct Landmarks {
+    std::vector<std::uint64_t> c;
+    std::vector<std::uint64_t> rust;
+  };
+
+  /// Gives the first calls of two functions, side by side, in each flow that has both.
+  template <typename Visit>
+  static void for_first_calls(const Profile& c, const Profile& rust, std::size_t most, const Visit& visit) {
+    for (const auto& [flow, calls] : c.flows) {
+      const auto others = rust.flows.find(flow);
+      for (std::size_t index = 0; others != rust.flows.end() && index < std::min({calls.samples.size(), others->second.samples.size(), most}); ++index) {
+        visit(flow, calls.samples[index], others->second.samples[index]);
       }
     }
-    return found;
   }
 
-  double likeness_of_callers(const Candidate& candidate) const {
-    if (is_taken_[candidate.c] || partner_[candidate.rust] != none) {
-      return 0;
+  std::vector<Landmarks> find_landmarks() const {
+    std::vector<Landmarks> all(survey_.flows.size());
+    for (const Pair& pair : pairs_) {
+      const Profile& c = survey_.c[pair.c];
+      const Profile& rust = survey_.rust[pair.rust];
+      for_first_calls(c, rust, 8, [&](std::size_t flow, const Sample& left, const Sample& right) {
+        if (left.ordinal == 0 || c.count_in(flow) == rust.count_in(flow)) {
+          all[flow].c.insert(all[flow].c.end(), {left.entered, left.ended});
+          all[flow].rust.insert(all[flow].rust.end(), {right.entered, right.ended});
+        }
+      });
     }
-    const std::set<std::uint32_t> left = paired_callers(candidate.c, false);
-    const std::set<std::uint32_t> right = paired_callers(candidate.rust, true);
-    const auto shared = std::ranges::count_if(left, [&](std::uint32_t caller) { return right.contains(caller); });
-    return static_cast<double>(shared) / static_cast<double>(std::max({left.size(), right.size(), std::size_t{1}}));
+    for (Landmarks& own : all) {
+      std::ranges::sort(own.c);
+      std::ranges::sort(own.rust);
+    }
+    return all;
+  }
+
+  /// From -1 to 1, as the two start and end between the same landmarks.
+  double likeness_of_order(const Candidate& candidate, std::span<const Landmarks> landmarks) const {
+    double sum = 0;
+    double all = 0.5;
+    for_first_calls(survey_.c[candidate.c], survey_.rust[candidate.rust], 4, [&](std::size_t flow, const Sample& left, const Sample& right) {
+      const Landmarks& own = landmarks[flow];
+      const auto gap = [&](std::uint64_t c, std::uint64_t rust) {
+        return std::abs((std::ranges::lower_bound(own.c, c) - own.c.begin()) - (std::ranges::lower_bound(own.rust, rust) - own.rust.begin()));
+      };
+      const double weight = (survey_.flows[flow]->is_clean ? 1 : 0.3) / static_cast<double>(1 + left.ordinal);
+      const double sureness = std::min(1.0, static_cast<double>(own.c.size()) / 10);
+      // After a fault, a call may end anywhere.
+      const bool ends_alike = gap(left.ended, right.ended) == 0;
+      sum += weight * sureness * (gap(left.entered, right.entered) != 0 ? -1 : ends_alike ? 1 : survey_.flows[flow]->is_clean ? -0.7 : -0.1);
+      all += weight;
+    });
+    return sum / all;
   }
 
   const Survey& survey_;

@@ -29,6 +29,9 @@ struct Pair {
   bool is_loose = false;
   std::vector<Link> inputs;
   std::vector<Link> outputs;
+
+  /// Sure enough that the calls within one of its calls answer those within the other.
+  bool is_frame() const { return !is_loose && confidence >= 0.7; }
 };
 
 /// A Rust function is in one pair at most. The pairs have no links yet. Throws if one that the

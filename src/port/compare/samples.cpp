@@ -52,12 +52,10 @@ bool read_stream(const Stream& stream, std::size_t flow, std::size_t budget, std
     own = own != nullptr ? own : &profile.flows[flow];
     if (event->kind == Kind::Entered) {
       const bool is_kept = is_sampled(own->count) && (kept < budget || own->count < 4);
-      if (is_kept && !open.empty()) {
-        profile.callers.insert(open.back().first);
-      }
+      
       open.emplace_back(event->function, is_kept ? own->samples.size() : unsampled);
       if (is_kept) {
-        Sample& sample = own->samples.emplace_back(Sample{own->count, {event->values.begin(), event->values.end()}});
+        Sample& sample = own->samples.emplace_back(Sample{own->count, seen, 0, {event->values.begin(), event->values.end()}});
         add_marks(profile.inputs, sample.inputs, sample.marks);
         kept += 16 + 2 * sample.inputs.size();
       }
@@ -67,6 +65,7 @@ bool read_stream(const Stream& stream, std::size_t flow, std::size_t budget, std
     if (open.back().second != unsampled) {
       Sample& sample = own->samples[open.back().second];
       sample.outputs.assign(event->values.begin(), event->values.end());
+      sample.ended = seen;
       sample.has_returned = event->kind == Kind::Returned;
       add_marks(profile.outputs, sample.outputs, sample.marks);
       kept += sample.outputs.size();

@@ -9,6 +9,9 @@ namespace assay::port {
 struct Sample {
   /// Among the function's calls in this flow.
   std::uint64_t ordinal = 0;
+  /// Counts of the flow's events.
+  std::uint64_t entered = 0;
+  std::uint64_t ended = 0;
   std::vector<Value> inputs;
   std::vector<Value> outputs;
   bool has_returned = false;
@@ -28,7 +31,7 @@ struct Profile {
   std::vector<Column> outputs;
   /// By the place of a flow in `Survey::flows`.
   std::map<std::size_t, Calls> flows;
-  std::set<std::uint32_t> callers;
+  
 
   std::uint64_t count_in(std::size_t flow) const;
 };

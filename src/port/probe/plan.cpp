@@ -182,6 +182,7 @@ class Planner {
   }
 
   Plan finish() {
+    name_owners();
     PlanHead head{plan_magic, 0, count(modules_), count(sites_), count(pads_), count(steps_),
                   count(plan_.catalogue.functions), plan_.catalogue.slots};
     const auto bytes_of = [](const auto& items) {
@@ -200,13 +201,29 @@ class Planner {
     return static_cast<std::uint32_t>(items.size());
   }
 
+  /// A closure's path may lack the type that its method has.
+  void name_owners() {
+    std::vector<trace::Function>& functions = plan_.catalogue.functions;
+    for (trace::Function& closure : functions) {
+      const std::string ending = closure.owner.substr(std::min(closure.owner.rfind("::"), closure.owner.size()));
+      const auto holds_it = [&](const trace::Function& other) {
+        return other.line <= closure.line && closure.line <= other.last_line && other.name == other.owner &&
+               other.name.ends_with(ending) && other.file == closure.file;
+      };
+      if (closure.name != closure.owner) {
+        const auto owner = std::ranges::find_if(functions, holds_it);
+        closure.owner = owner == functions.end() ? closure.owner : owner->name;
+      }
+    }
+  }
+
   /// What `derive` wrote has the attribute's line, and cannot be mistranslated.
   bool is_written_by_hand(const trace::Function& function) {
     if (!function.is_rust || !fs::is_regular_file(function.file)) {
       return true;
     }
     const Source& source = sources_.try_emplace(function.file, fs::path(function.file)).first->second;
-    return !contains(source.line(function.line), "derive(");
+    return !contains(source.line(function.line), "derive(") && !contains(function.name, "{constructor");
   }
 
   void add_site(Module& module, Defined& defined) {
@@ -240,7 +257,8 @@ class Planner {
 
   Steps add_steps(Probe& probe, std::uint32_t first_slot) {
     const Steps added{count(steps_), static_cast<std::uint16_t>(probe.steps.size()),
-                      static_cast<std::uint16_t>(count_values(probe.leaves))};
+                      static_cast<std::uint16_t>(count_values(probe.leaves)),
+                      std::ranges::all_of(probe.steps, [](const Step& step) { return step.action <= Action::Signed && step.from == RegistersNow; })};
     for (Step& step : probe.steps) {
       step.slot += first_slot;
       steps_.push_back(step);

@@ -17,6 +17,7 @@ constexpr std::size_t most_leaves_for_variable = 56;
 constexpr std::size_t most_leaves = 128;
 constexpr std::size_t most_visits = 2000;
 constexpr std::size_t cells = 256;
+constexpr std::uint64_t largest_item = 256;
 constexpr int deepest = 3;
 constexpr std::uint8_t word = 8;
 
@@ -61,15 +62,15 @@ bool is_integer(const Type& type) {
 }
 
 bool is_like_a_length(std::string_view name) {
-  static const RE2 wanted(R"((?i)len|size|sz$|count|cnt|used|^top$|^n$|^num|^n_|^argc$|(?-i:^n[A-Z])|^n[a-z]+s$)");
-  static const RE2 unwanted("(?i)cap|alloc|max|min");
+  static const RE2 wanted(R"((?i)len|size|sz$|count|cnt|used|^top$|^n$|^argc$|^n)");
+  static const RE2 unwanted("(?i)cap|alloc|max|min|^n(ext|ew|ode$|ame$|eg|o_|ow)");
   return RE2::PartialMatch(name, wanted) && !RE2::PartialMatch(name, unwanted);
 }
 
 /// Of the neighbours of the one at `index`, the nearest two that may be its length.
 std::vector<Count> counts_near(std::span<const Count> all, std::size_t index, bool is_rust) {
   std::vector<Count> found;
-  for (std::size_t distance = 1; distance < std::min<std::size_t>(all.size(), 6); ++distance) {
+  for (std::size_t distance = 1; distance < std::min<std::size_t>(all.size(), 8); ++distance) {
     for (const std::size_t other : {index + distance, index - distance}) {
       if (other < all.size() && found.size() < 2 && is_integer(*all[other].type) &&
           (is_like_a_length(all[other].name) ||
@@ -248,6 +249,7 @@ class Walker {
   Item behind(const Item& item, const Type& target, const Location& pointer, bool is_read_only) {
     Item inner = item.part(target, in_memory(load(pointer, word)), "");
     ++inner.leaf.depth;
+    inner.leaf.is_behind_raw_pointer = false;
     inner.is_read_only |= is_read_only;
     inner.is_shared = true;
     inner.counts = item.counts;
@@ -271,6 +273,7 @@ class Walker {
       return;
     }
     Item inner = behind(item, *type.target, item.location, type.is_read_only || is_consumed(item, type.name));
+    inner.leaf.is_behind_raw_pointer = is_raw;
     if (is_raw && type.target->kind != Type::Kind::Array) {
       if (visit_unknown_length(inner)) {
         return;
@@ -294,7 +297,7 @@ class Walker {
       Item counted = first.part(type, first.location, fmt::format("[..{}]", count.name));
       counted.leaf.is_guessed = true;
       // A pointer to one structure is commoner than an array of them with a length beside it.
-      if (number_in(type) != nullptr || (is_like_a_length(count.name) && &count == first.counts.data())) {
+      if (number_in(type) != nullptr || (is_like_a_length(count.name) && &count == first.counts.data() && first.leaf.path != "result" && first.type->size <= largest_item)) {
         visit_items(counted, load(count.location, count.type->size));
       }
     }
