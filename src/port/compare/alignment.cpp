@@ -67,6 +67,8 @@ struct Frame {
   /// The C function of the nearest paired call, this one included.
   std::uint32_t paired = no_function;
   std::uint64_t sound_since = 0;
+  /// It, or a caller, was given other inputs than the C call.
+  bool is_tainted = false;
 };
 
 /// A moment on each side.
@@ -279,7 +281,7 @@ class Aligner {
 
   void enter(const Event& event) {
     const Frame& caller = frames_.back();
-    Frame frame{pair_of_[event.function], nullptr, caller.scope, caller.paired};
+    Frame frame{pair_of_[event.function], nullptr, caller.scope, caller.paired, 0, caller.is_tainted};
     if (frame.pair != no_function) {
       const Pair& pair = pairs_[frame.pair];
       Waiting& waiting = waiting_[pair.c];
@@ -314,9 +316,10 @@ class Aligner {
     for (std::uint32_t index = 0; index < links.size(); ++index) {
       const Link& link = links[index];
       const Agreement agreement = check({Kind::Input, frame.pair, index}, checks_[frame.pair].inputs[index], link, frame, link.c.in(call.inputs), values);
-      evidence += agreement == Agreement::Different && link.support > 0.7 ? -1000 : link.is_key && agreement == Agreement::Same ? 1 : 0;
+      frame.is_tainted |= link.is_key && agreement == Agreement::Different && link.c.leaf->depth == 0;
+      evidence += !link.is_key ? 0 : agreement == Agreement::Different ? -static_cast<int>(links.size()) : agreement == Agreement::Same ? 1 : 0;
     }
-    frame.sound_since = evidence >= 3 ? time_ : 0;
+    frame.sound_since = evidence >= 3 && !frame.is_tainted ? time_ : 0;
     agreed_time_ = time_;
   }
 

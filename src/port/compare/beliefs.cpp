@@ -51,13 +51,14 @@ double Beliefs::in_count(const Symptom& symptom) const {
   const std::uint32_t function = symptom.kind == Kind::Extra ? pairs_[symptom.subject].c : symptom.subject;
   const auto counts = clean_counts_.find(function);
   const Record record = counts == clean_counts_.end() ? Record{} : counts->second;
-  if (clean_.contains(symptom)) {
+  const Pair& pair = *std::ranges::find(pairs_, function, &Pair::c);
+  if (clean_.contains(symptom) || !pair.is_frame()) {
     return 0;
   }
   if (record.differed > 0) {
     return 0.1;
   }
-  return record.compared == 0 ? 0.45 * std::ranges::find(pairs_, function, &Pair::c)->confidence : record.compared < 3 ? 0.5 : 0.7;
+  return record.compared == 0 ? 0.45 * pair.confidence : record.compared < 3 ? 0.5 : 0.7;
 }
 
 double Beliefs::in(const Symptom& symptom, const Flow& flow) const {

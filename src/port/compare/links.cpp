@@ -166,7 +166,8 @@ class Learner {
           continue;
         }
         const double prior = (0.3 + 0.7 * pair_.confidence) * prior_of(c_[index], rust, share_a_name);
-        if (c_[index].kind == rust.kind && rust.kind != Kind::Class) {
+        // C's bytes need not end where a NUL happens to lie.
+        if (c_[index].kind == rust.kind && rust.kind != Kind::Class && (c_[index].leaf->kind != Leaf::Kind::Text || rust.leaf->is_sequence())) {
           consider(try_equality({.c = c_[index], .rust = rust, .prior = prior}));
         }
         if ((rust.kind == Kind::Class || rust.leaf->kind == Leaf::Kind::Bool) && !c_[index].leaf->is_sequence() && c_[index].kind != Kind::Real) {
@@ -225,7 +226,7 @@ class Learner {
     }
     if (share_a_name) {
       const bool is_plain = c.leaf->depth == 0 && rust.leaf->depth == 0 && c.leaf->root == Leaf::Root::Argument;
-      return is_plain ? 0.75 : 0.5;
+      return is_plain ? 0.75 : c_.size() > many_columns ? 0.3 : 0.5;
     }
     const auto reals = [](std::span<const Column> columns) { return std::ranges::count(columns, Kind::Real, &Column::kind); };
     if (c.kind == Kind::Real && rust.kind == Kind::Real && reals(c_) == 1 && reals(rust_) == 1) {
@@ -299,7 +300,7 @@ class Learner {
       return std::nullopt;
     }
     // What follows a fault rarely agrees, so without clean calls a few telling values must do.
-    const bool is_borne_out = link.support > 0.5 && (found.rate() >= 0.5 || (found.compared_when_clean == 0 && found.is_telling && found.rate() >= 0.1));
+    const bool is_borne_out = link.support > 0.5 && (found.rate() >= 0.5 || (found.compared_when_clean == 0 && found.is_telling && found.distinct.size() >= 2 && found.rate() >= 0.25));
     const bool is_refuted = found.compared_when_clean > 0 && found.same_when_clean < found.compared_when_clean / 2 && link.prior < 0.6;
     if (!is_borne_out && (link.prior == 0 || is_refuted)) {
       return std::nullopt;
@@ -389,7 +390,7 @@ class Learner {
     // Any mapping fits as many calls as it has classes.
     const std::size_t surplus = found.changes - std::min(found.changes, votes.size());
     link.support = found.distinct.size() < 2 ? 0 : support_from(surplus / 2 + (is_named ? 2 : 0), false);
-    const bool fits = found.same_when_clean >= 0.97 * found.compared_when_clean && (found.same >= 0.7 * found.compared || is_outcome);
+    const bool fits = found.same_when_clean >= 0.97 * found.compared_when_clean && (found.same >= 0.7 * found.compared || is_outcome || (link.rust.leaf->path == "result" && link.prior >= 0.6 && failure_of(*link.rust.leaf)));
     if (!fits ? !is_named : link.prior == 0 && link.support < 0.9) {
       return std::nullopt;
     }
@@ -434,6 +435,9 @@ void learn_links(const Survey& survey, std::vector<Pair>& pairs) {
     // Outputs that follow from other inputs teach nothing.
     std::erase_if(rows, [&](const Row& row) { return !keys_agree(pair, row.c->inputs, row.rust->inputs); });
     pair.outputs = Learner(survey, pair, rows, true).learn();
+    if (pair.confidence < 0.55) {
+      std::erase_if(pair.outputs, [](const Link& link) { return !link.mapping.empty() && link.support < 0.9; });
+    }
   }
   std::erase_if(pairs, [](const Pair& pair) { const auto is_likely = [](const Link& link) { return link.is_key || (link.prior > 0.4 && link.mapping.empty()); };
     return (pair.is_loose || pair.confidence < 0.5) && pair.confidence < 0.7 && !(std::ranges::any_of(pair.inputs, &Link::is_key) && std::ranges::any_of(pair.outputs, is_likely));

@@ -57,12 +57,12 @@ double likeness_of_names(const Name& c, const Name& rust) {
   return 0.9 * std::max(overlap(c.own, rust.own), overlap(c.own, rust.qualified));
 }
 
-/// Of the first call in each flow, sorted.
+/// Of the first calls in each flow, sorted.
 std::vector<Value> first_marks(const Profile& profile) {
   std::set<Value> marks;
   for (const Calls& calls : profile.flows | std::views::values) {
-    if (!calls.samples.empty() && marks.size() < 64) {
-      marks.insert(calls.samples.front().marks.begin(), calls.samples.front().marks.end());
+    for (const Sample& sample : calls.samples | std::views::take(marks.size() < 64 ? 6 : 0)) {
+      marks.insert(sample.marks.begin(), sample.marks.end());
     }
   }
   return {marks.begin(), marks.end()};
@@ -70,7 +70,11 @@ std::vector<Value> first_marks(const Profile& profile) {
 
 bool share_most(std::span<const Value> left, std::span<const Value> right) {
   const auto shared = std::ranges::count_if(left, [&](Value mark) { return std::ranges::binary_search(right, mark); });
-  return 3 * shared > std::max(std::ssize(left), std::ssize(right));
+  return 3 * shared > std::min(std::ssize(left), std::ssize(right));
+}
+
+bool is_pure(const Profile& profile) {
+  return !profile.outputs.empty() && std::ranges::all_of(profile.outputs, &Column::is_result);
 }
 
 struct Candidate {
@@ -116,7 +120,7 @@ class Pairer {
         const double order = likeness_of_order(candidate, landmarks);
         candidate.score += candidate.names == 1 ? 0.5 + 0.1 * order : order * (order < 0 ? 0.5 : 0.25);
         // The same values, at other times: a helper that one side calls more freely.
-        candidate.score = std::max(candidate.score, candidate.values > 0.75 ? least_score + 0.01 * candidate.values : 0);
+        candidate.score = std::max(candidate.score, candidate.values > 0.65 && is_pure(survey_.c[candidate.c]) && is_pure(survey_.rust[candidate.rust]) ? least_score + 0.01 * candidate.values : 0);
       }
       std::ranges::stable_sort(round, std::greater(), &Candidate::score);
       for (const Candidate& candidate : round) {
@@ -168,7 +172,7 @@ class Pairer {
         }
         const double names = likeness_of_names(c_name, rust_names[rust]);
         const double counts = likeness_of_counts(left, right);
-        if (names + counts >= 0.3 || share_most(c_marks, rust_marks[rust])) {
+        if (names + counts >= 0.3 || (is_pure(left) && is_pure(right) && share_most(c_marks, rust_marks[rust]))) {
           const double values = likeness_of_values(left, right);
           candidates.push_back({c, rust, names, values, 0.33 * names + 0.32 * counts + 0.35 * values});
         }
