@@ -6,7 +6,7 @@
 #   ASSAY_PORT_LINK   a file of linker flags, one a line, for the link of ASSAY_PROGRAM alone
 compiler=$(PATH=$ASSAY_PATH command -v "${0##*/}") || exit 127
 
-arguments=() port=() previous=
+arguments=() port=() previous='' output=a.out
 for argument; do
   case $argument in
     # Stripping, static linking and link-time optimisation would each hide the functions.
@@ -19,6 +19,7 @@ for argument; do
       "$ASSAY_PROGRAM" | "$ASSAY_PROGRAM"_t[0-9]*) mapfile -t port <"$ASSAY_PORT_LINK" ;;
     esac
   fi
+  [[ $previous != -o ]] || output=$argument
   previous=$argument
 done
 
@@ -33,7 +34,12 @@ else
 fi
 [[ -z ${ASSAY_CALLS_ONLY-} ]] || pads=(-finstrument-functions)
 [[ -z ${ASSAY_EMIT_INLINE-} ]] || pads+=(-fgnu89-inline -Xlinker --allow-multiple-definition)
-[[ $# == 1 && $1 == -* ]] && exec "$compiler" "$1"
+[[ $# == 1 && $1 == -* ]] && PATH=$ASSAY_PATH exec "$compiler" "$1"
 
-PATH=$ASSAY_PATH exec "$compiler" "${port[@]}" "${arguments[@]}" -O0 -g -U_FORTIFY_SOURCE \
-  "${pads[@]}" "${quiet[@]}" -Xlinker --build-id
+PATH=$ASSAY_PATH "$compiler" "${port[@]}" "${arguments[@]}" -O0 -g -U_FORTIFY_SOURCE \
+  "${pads[@]}" "${quiet[@]}" -Xlinker --build-id || exit
+
+# Under Landlock a linker's chmod does nothing, but a copy of a program is born executable.
+if [[ -f $output && ! -x $output && " $* " != *" -"[cSEM]" "* && $output != *.[od] ]]; then
+  cp "$BASH" "$output.new" && cat "$output" >"$output.new" && mv "$output.new" "$output"
+fi

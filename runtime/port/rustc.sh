@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Stands in for rustc, and adds what tracing needs. The variables are those of cc.sh.
-PATH=$ASSAY_PATH
-[[ " $* " == *.rs\ * && " $* " != *" build_script_"* ]] || exec rustc "$@"
+rustc=$(PATH=$ASSAY_PATH command -v rustc) || exit 127
+[[ " $* " == *.rs\ * && " $* " != *" build_script_"* ]] || exec "$rustc" "$@"
 
 arguments=() checks=off
 while (($# > 0)); do
@@ -29,6 +29,6 @@ pads=(-Zinstrument-xray=always)
 [[ -z ${ASSAY_CALLS_ONLY-} ]] || pads=(-Zinstrument-mcount -Cforce-frame-pointers=on)
 
 # With no passes, even `#[inline(always)]` functions stay functions.
-RUSTC_BOOTSTRAP=1 exec rustc "${arguments[@]}" "${pads[@]}" -Copt-level=0 \
+RUSTC_BOOTSTRAP=1 exec "$rustc" "${arguments[@]}" "${pads[@]}" -Copt-level=0 \
   -Cdebuginfo=2 -Cdebug-assertions="$checks" -Cno-prepopulate-passes -Cpasses=name-anon-globals \
   -Cembed-bitcode=no -Ccodegen-units=2 -Clink-arg=-Wl,--build-id
