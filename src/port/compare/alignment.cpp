@@ -134,6 +134,7 @@ class Aligner {
       if (printed_at_ == 0 && flow_.departure.offsets && event->printed > flow_.departure.offsets->first) {
         printed_at_ = c_time_;
         printer_ = c_open_.empty() ? 0 : c_open_.back()->entered;
+        printer_function_ = c_open_.empty() ? no_function : c_open_.back()->function;
       }
       return true;
     }
@@ -188,18 +189,18 @@ class Aligner {
     }
   }
 
-  void miss(const Call& call) { note_in_c({Kind::Missing, call.function, call.caller}, call.entered, call.entered); }
+  void miss(const Call& call) { note_in_c({Kind::Missing, call.function, call.caller}, call.entered, call.entered, call.caller); }
 
   /// What happened in C at that time is due by the first meeting after it.
-  void note_in_c(Symptom symptom, std::uint64_t c_time, std::uint64_t c_call) {
+  void note_in_c(Symptom symptom, std::uint64_t c_time, std::uint64_t c_call, std::uint32_t scope) {
     const auto next = std::ranges::upper_bound(meetings_, c_time, {}, &Meeting::c);
     const std::uint64_t before = next == meetings_.begin() ? 0 : next[-1].rust;
-    result_.differences.try_emplace(symptom, symptom, next == meetings_.end() ? time_ : next->rust, before, c_call);
+    result_.differences.try_emplace(symptom, symptom, next == meetings_.end() ? time_ : next->rust, before, c_call, absent, absent, 0, scope);
   }
 
   void note_printing() {
     if (printed_at_ != 0) {
-      note_in_c({Kind::Printing}, printed_at_, printer_);
+      note_in_c({Kind::Printing}, printed_at_, printer_, printer_function_);
     }
   }
 
@@ -405,6 +406,7 @@ class Aligner {
   std::vector<std::uint32_t> pair_of_;
   std::vector<Checks> checks_;
   std::uint64_t printer_ = 0;
+  std::uint32_t printer_function_ = no_function;
   std::uint64_t c_time_ = 0;
   std::uint64_t printed_at_ = 0;
   std::vector<Meeting> meetings_;

@@ -37,6 +37,8 @@ struct Difference {
   Value rust_value = absent;
   /// For an output, when its call was entered, if the inputs then agreed beyond chance. Else 0.
   std::uint64_t sound_since = 0;
+  /// For what only the C did, the paired C function that it was done in.
+  std::uint32_t c_scope = no_function;
 };
 
 struct Alignment {

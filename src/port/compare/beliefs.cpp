@@ -40,7 +40,7 @@ double Beliefs::in_link(const Symptom& symptom) const {
   }
   // A fault can be at work in a test that passes, if nothing looks at what it spoils.
   const double agreeing = 1 - static_cast<double>(differed) / (compared + 1);
-  if (link.prior >= 0.55 && link.mapping.empty()) {
+  if (link.prior >= 0.55 && (link.mapping.empty() || link.support > 0.9)) {
     return std::max(belief, 0.75) * (0.7 + 0.25 * agreeing);
   }
   const bool is_hash = link.c.kind == Column::Kind::Edges || link.c.kind == Column::Kind::Whole;

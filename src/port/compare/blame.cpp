@@ -102,6 +102,10 @@ class Examination {
 
   static bool is_rare(const Inquiry& inquiry) {
     const Value value = inquiry.difference->rust_value;
+    if (inquiry.column->kind == Column::Kind::Real) {
+      const double real = trace::as_real(value, inquiry.column->leaf->size);
+      return real != std::trunc(real);
+    }
     return is_telling(*inquiry.column, value) && canonical(*inquiry.column, value) > UINT16_MAX;
   }
 
@@ -187,11 +191,31 @@ class Examination {
     const bool is_rare_value = inquiry.column != nullptr && is_rare(inquiry);
     double weight = is_rare_value ? 3 : is_telling_value ? 2 : 0.8;
     // What a call makes from right inputs is its own doing.
-    const double from_outside = difference.symptom.kind == Kind::Output && difference.sound_since != 0 ? 0.1 : is_rare_value ? 1 : difference.symptom.kind == Kind::Output ? 0.15 : 0.35;
+    const bool had_right_inputs = difference.symptom.kind == Kind::Output && std::ranges::any_of(pairs_[difference.symptom.subject].inputs, &Link::is_key);
+    const double from_outside = had_right_inputs ? 0.12 : is_rare_value ? 1 : 0.35;
     for (const Maker& maker : inquiry.makers) {
       add(scene, maker.function, weight * maker.weight * (maker.ended > start ? 1 : from_outside), "it made the value that differs");
       weight *= 0.3;
     }
+  }
+
+  /// How many of the open calls are in question.
+  std::size_t depth_at_fault(const Difference& difference) const {
+    std::size_t depth = depth_;
+    // In a loop that never ends, it is the call that stays, and not those that come and go.
+    while (difference.symptom.kind == Kind::Unreturned && flow_.rust.run->head.gaps != 0 && depth > 1 && stack_[depth - 1].entered + memory / 30 > time_) {
+      --depth;
+    }
+    // The sides may next meet within a call of some other pair.
+    std::size_t unpaired = depth;
+    for (std::size_t level = depth; difference.c_scope != no_function && level-- > 0;) {
+      const std::uint32_t pair = functions_[stack_[level].function].pair;
+      if (pair != no_function && pairs_[pair].c == difference.c_scope) {
+        return unpaired;
+      }
+      unpaired = pair == no_function ? unpaired : level;
+    }
+    return depth;
   }
 
   Scene examine(const Inquiry& inquiry, const Event& event) {
@@ -202,15 +226,11 @@ class Examination {
     }
     const bool is_about_new_call = event.kind == Event::Kind::Entered && (kind == Kind::Input || kind == Kind::Extra);
     scene.rust_call = is_about_new_call ? time_ : stack_[depth_ - 1].entered;
+    const std::size_t depth = depth_at_fault(*inquiry.difference);
     // What the C call left undone may belong to any part of the Rust call that stands for it.
-    std::size_t level = depth_ - 1;
+    std::size_t level = depth - 1;
     while (level > 0 && functions_[stack_[level].function].pair == no_function && kind != Kind::Unreturned) {
       --level;
-    }
-    // In a loop that never ends, the fault is with the call that stays, and not those that come and go.
-    std::size_t depth = depth_;
-    while (kind == Kind::Unreturned && flow_.rust.run->head.gaps != 0 && depth > 1 && stack_[depth - 1].entered + memory / 30 > time_) {
-      --depth;
     }
     add_callers(scene, inquiry, depth);
     if (kind == Kind::Unreturned) {

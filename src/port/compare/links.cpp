@@ -186,7 +186,7 @@ class Learner {
       // A value that agrees only now and then, where another does always, was near it by chance.
       const auto is_better = [&](const Scored& other) {
         const bool is_within = own.link.rust.leaf->path.starts_with(other.link.rust.leaf->path + '.');
-        const bool is_surer = other.link.prior >= own.link.prior && other.link.support >= own.link.support &&
+        const bool is_surer = (other.link.prior >= own.link.prior || own.link.support == 0) && other.link.support >= own.link.support &&
                               (other.rate > own.rate + 0.03 || (!own.link.mapping.empty() && is_within && other.link.support > 0.9));
         return own.link.mapping.empty() == other.link.mapping.empty() && other.link.c.leaf == own.link.c.leaf && other.link.c.index == own.link.c.index &&
                is_surer && !are_alternatives(*own.link.rust.leaf, *other.link.rust.leaf);
@@ -214,6 +214,11 @@ class Learner {
     }
     if (has_no_known_end(*rust.leaf)) {
       return 0;
+    }
+    static const RE2 length(R"(.*\.(count|len|length|size|n|used))");
+    const bool is_length = rust.kind == Kind::Integer && (rust.leaf->is_sequence() || rust.leaf->path.ends_with(".len"));
+    if (is_output_ && is_length && rust.is_result() && rust.leaf->depth <= 1 && c.leaf->depth == 1 && RE2::FullMatch(c.leaf->path, length)) {
+      return 0.35;
     }
     if (c.leaf->is_sequence() != rust.leaf->is_sequence() || (c.leaf->is_sequence() && (c.leaf->size == 1) != (rust.leaf->size == 1))) {
       return 0;
@@ -395,7 +400,8 @@ class Learner {
       return std::nullopt;
     }
     link.is_key = link.support > 0.9 && found.same_when_clean == found.compared_when_clean && found.rate() > 0.9;
-    const double score = found.rate() * (link.support + 0.1) + 0.25 * link.prior + 0.002 * static_cast<double>(found.distinct.size());
+    const double fit = link.c.leaf == nullptr ? link.support : link.support + 0.1;
+    const double score = found.rate() * fit + 0.25 * link.prior + 0.002 * static_cast<double>(found.distinct.size());
     return Scored{std::move(link), score, found.rate()};
   }
 
@@ -432,6 +438,11 @@ void learn_links(const Survey& survey, std::vector<Pair>& pairs) {
     pair.is_loose = std::min(c_calls.at(kind), rust_calls.at(kind)) + 1 < 0.7 * std::max(c_calls.at(kind), rust_calls.at(kind));
     std::vector<Row> rows = rows_of(survey, pair);
     pair.inputs = Learner(survey, pair, rows, false).learn();
+    const auto sure_inputs = std::ranges::count_if(pair.inputs, [](const Link& link) { return link.is_key && link.support > 0.9; });
+    if (sure_inputs >= 2 && pair.confidence > 0.52 && pair.confidence < 0.8 && !pair.is_loose) {
+      pair.confidence = 0.8;
+      pair.inputs = Learner(survey, pair, rows, false).learn();
+    }
     // Outputs that follow from other inputs teach nothing.
     std::erase_if(rows, [&](const Row& row) { return !keys_agree(pair, row.c->inputs, row.rust->inputs); });
     pair.outputs = Learner(survey, pair, rows, true).learn();
@@ -439,8 +450,8 @@ void learn_links(const Survey& survey, std::vector<Pair>& pairs) {
       std::erase_if(pair.outputs, [](const Link& link) { return !link.mapping.empty() && link.support < 0.9; });
     }
   }
-  std::erase_if(pairs, [](const Pair& pair) { const auto is_likely = [](const Link& link) { return link.is_key || (link.prior > 0.4 && link.mapping.empty()); };
-    return (pair.is_loose || pair.confidence < 0.5) && pair.confidence < 0.7 && !(std::ranges::any_of(pair.inputs, &Link::is_key) && std::ranges::any_of(pair.outputs, is_likely));
+  std::erase_if(pairs, [&](const Pair& pair) { const auto is_likely = [](const Link& link) { return link.is_key || (link.prior > 0.4 && link.mapping.empty()); };
+    return (pair.is_loose || pair.confidence < 0.5) && pair.confidence < 0.7 && !(survey.c[pair.c].is_pure() && std::ranges::any_of(pair.inputs, &Link::is_key) && std::ranges::any_of(pair.outputs, is_likely));
   });
 }
 

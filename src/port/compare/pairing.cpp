@@ -73,10 +73,6 @@ bool share_most(std::span<const Value> left, std::span<const Value> right) {
   return 3 * shared > std::min(std::ssize(left), std::ssize(right));
 }
 
-bool is_pure(const Profile& profile) {
-  return !profile.outputs.empty() && std::ranges::all_of(profile.outputs, &Column::is_result);
-}
-
 struct Candidate {
   std::uint32_t c;
   std::uint32_t rust;
@@ -120,7 +116,7 @@ class Pairer {
         const double order = likeness_of_order(candidate, landmarks);
         candidate.score += candidate.names == 1 ? 0.5 + 0.1 * order : order * (order < 0 ? 0.5 : 0.25);
         // The same values, at other times: a helper that one side calls more freely.
-        candidate.score = std::max(candidate.score, candidate.values > 0.65 && is_pure(survey_.c[candidate.c]) && is_pure(survey_.rust[candidate.rust]) ? least_score + 0.01 * candidate.values : 0);
+        candidate.score = std::max(candidate.score, candidate.values > 0.65 && survey_.c[candidate.c].is_pure() && survey_.rust[candidate.rust].is_pure() ? least_score + 0.01 * candidate.values : 0);
       }
       std::ranges::stable_sort(round, std::greater(), &Candidate::score);
       for (const Candidate& candidate : round) {
@@ -172,7 +168,7 @@ class Pairer {
         }
         const double names = likeness_of_names(c_name, rust_names[rust]);
         const double counts = likeness_of_counts(left, right);
-        if (names + counts >= 0.3 || (is_pure(left) && is_pure(right) && share_most(c_marks, rust_marks[rust]))) {
+        if (names + counts >= 0.3 || (left.is_pure() && right.is_pure() && share_most(c_marks, rust_marks[rust]))) {
           const double values = likeness_of_values(left, right);
           candidates.push_back({c, rust, names, values, 0.33 * names + 0.32 * counts + 0.35 * values});
         }
@@ -203,8 +199,9 @@ class Pairer {
       const auto [fewer, more] = std::minmax<std::size_t>({left.marks.size(), right.marks.size()});
       std::size_t most = 4 * shared_marks(left, right);
       // One side may call it more often, and so be out of step.
-      for (const Sample& other : rust.flows.at(flow).samples | std::views::take(c.count_in(flow) == rust.count_in(flow) ? 0 : most_samples)) {
-        most = std::max(most, 3 * shared_marks(left, other));
+      const bool is_c_more = c.count_in(flow) > rust.count_in(flow);
+      for (const Sample& other : (is_c_more ? c : rust).flows.at(flow).samples | std::views::take(c.count_in(flow) == rust.count_in(flow) ? 0 : 2 * most_samples)) {
+        most = std::max(most, 3 * shared_marks(is_c_more ? right : left, other));
       }
       shared += static_cast<double>(most) / 4;
       all += 0.75 * static_cast<double>(fewer) + 0.25 * static_cast<double>(more);

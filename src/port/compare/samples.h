@@ -34,6 +34,8 @@ struct Profile {
   
 
   std::uint64_t count_in(std::size_t flow) const;
+  /// It has a result, and writes nothing else that is recorded.
+  bool is_pure() const { return !outputs.empty() && std::ranges::all_of(outputs, &Column::is_result); }
 };
 
 struct Survey {
