@@ -56,7 +56,8 @@ class ValueWriter {
   /// `bits` may have anything above the number's own.
   [[gnu::always_inline]] void put_number(const Step& step, std::uint64_t bits) {
     bits <<= step.other;
-    put(step.slot, step.action == Action::Signed ? static_cast<std::int64_t>(bits) >> step.operand : bits >> step.operand);
+    put(step.slot, step.action == Action::Signed ? static_cast<std::int64_t>(bits) >> step.operand
+                                                 : bits >> step.operand);
   }
 
  private:

@@ -86,12 +86,15 @@ std::unique_ptr<report::Report> run_mine(std::span<const fs::path> files, const 
   return result.candidates.empty() ? nullptr : make_report(std::move(result));
 }
 
-std::unique_ptr<report::Report> run_port(std::span<const fs::path> /*files*/, const Options& options, std::vector<PassedOver>& passed_over) {
+std::unique_ptr<report::Report> run_port(std::span<const fs::path> /*files*/,
+                                         const Options& options,
+                                         std::vector<PassedOver>& passed_over) {
   if (options.checks_port) {
     return make_report(port::check({options.settings}, false));
   }
   if (!options.settings.port.rust.empty()) {
-    passed_over.push_back({options.settings.port.rust, "a port, which --port checks by running its scripts"});
+    passed_over.push_back(
+        {options.settings.port.rust, "a port, which --port checks by running its scripts"});
   }
   return nullptr;
 }

@@ -79,8 +79,12 @@ p::Choice choice_of(const Arguments& arguments) {
 int run_audit(const Arguments& arguments) {
   const fs::path path = package_path({}, arguments);
   const fs::path root = root_of({&path, 1});
-  audit::Options options{settings::resolve(arguments.flags, root), !arguments.no_cache,
-                         arguments.move, arguments.mutation.min_score, arguments.models, arguments.checks_port};
+  audit::Options options{settings::resolve(arguments.flags, root),
+                         !arguments.no_cache,
+                         arguments.move,
+                         arguments.mutation.min_score,
+                         arguments.models,
+                         arguments.checks_port};
   options.move.load.fetching = arguments.fetch ? Fetching::Always : Fetching::Never;
   return deliver(*audit::audit(path, options), arguments, options.settings, {root, {}});
 }

@@ -92,7 +92,8 @@ int parse_and_run(int count, char** words) {
   add_proof_flags(*audit, arguments);
   add_move_flags(*audit, arguments);
   add_min_score(*audit, arguments);
-  audit->add_flag("--port", arguments.checks_port, "Also check the port that assay.toml names, which runs its scripts");
+  audit->add_flag("--port", arguments.checks_port,
+                  "Also check the port that assay.toml names, which runs its scripts");
   add_search_flags(*audit, arguments);
 
   CLI::App* verify =
@@ -129,7 +130,8 @@ int parse_and_run(int count, char** words) {
       app.add_subcommand("mine", "Which invariants does this P model keep, and which matter?");
   add_mine_flags(*mine, arguments);
 
-  CLI::App* port = app.add_subcommand("port", "Where does this Rust port depart from its C original?");
+  CLI::App* port =
+      app.add_subcommand("port", "Where does this Rust port depart from its C original?");
   const auto run_port = add_port_verbs(*port);
 
   CLI::App* report = app.add_subcommand("report", "Show a saved mutation report");

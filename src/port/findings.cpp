@@ -24,18 +24,23 @@ std::string last_lines(std::string_view log) {
 }
 
 std::string label_of(int number, std::string_view title) {
-  return title.empty() ? fmt::format("test {}", number) : fmt::format("test {} ({})", number, title);
+  return title.empty() ? fmt::format("test {}", number)
+                       : fmt::format("test {} ({})", number, title);
 }
 
 Finding failure_of(const Verdict& test, const fs::path& script) {
-  Finding finding{.rule = "port-departs", .message = label_of(test.number, test.title) + " fails on the port", .place = {script, test.line}};
+  Finding finding{.rule = "port-departs",
+                  .message = label_of(test.number, test.title) + " fails on the port",
+                  .place = {script, test.line}};
   if (test.cause == Verdict::Cause::Original) {
     finding.rule = "fails-on-original";
-    finding.message = label_of(test.number, test.title) + " does not pass on the C program, so it blames nobody";
+    finding.message =
+        label_of(test.number, test.title) + " does not pass on the C program, so it blames nobody";
     finding.next_step = "mend the test or the C";
   } else if (test.cause == Verdict::Cause::Instability) {
     finding.rule = "unstable-test";
-    finding.message = label_of(test.number, test.title) + " fails, but is unsteady on the C program too, so it blames nobody";
+    finding.message = label_of(test.number, test.title) +
+                      " fails, but is unsteady on the C program too, so it blames nobody";
     finding.next_step = "take the clock, process ids and randomness out of the test";
   } else if (test.result == TestResult::NotRun) {
     finding.rule = "test-not-run";
@@ -55,7 +60,9 @@ Finding failure_of(const Verdict& test, const fs::path& script) {
 std::vector<std::string> side_by_side(std::span<const ValueRow> rows) {
   constexpr std::size_t most_agreeing = 8;
   constexpr std::size_t widest = 56;
-  const auto cell = [](const std::string& name, const std::string& value) { return name.empty() ? "" : fmt::format("{} = {}", name, value); };
+  const auto cell = [](const std::string& name, const std::string& value) {
+    return name.empty() ? "" : fmt::format("{} = {}", name, value);
+  };
   std::vector<const ValueRow*> shown;
   std::size_t width = 1;
   for (const ValueRow& row : rows) {
@@ -67,8 +74,10 @@ std::vector<std::string> side_by_side(std::span<const ValueRow> rows) {
   std::vector<std::string> lines{fmt::format("      {:<{}}   Rust", "C", width)};
   for (const ValueRow* row : shown) {
     const std::string c = cell(row->c_name, row->c_value);
-    lines.push_back(fmt::format("{} {:<3} {:<{}}{}   {}", row->differs ? '!' : ' ', row->is_output ? "out" : "in", c, width,
-                                c.size() > width ? '\n' + std::string(6 + width, ' ') : "", cell(row->rust_name, row->rust_value)));
+    lines.push_back(fmt::format("{} {:<3} {:<{}}{}   {}", row->differs ? '!' : ' ',
+                                row->is_output ? "out" : "in", c, width,
+                                c.size() > width ? '\n' + std::string(6 + width, ' ') : "",
+                                cell(row->rust_name, row->rust_value)));
   }
   return shown.empty() ? std::vector<std::string>() : lines;
 }
@@ -85,11 +94,12 @@ std::string call_path_of(const Suspect& suspect) {
 
 void add_unreached(std::span<const Origin> functions, std::vector<Finding>& findings) {
   for (const Origin& function : functions) {
-    findings.push_back({.rule = "unreached",
-                        .level = Level::Warning,
-                        .message = fmt::format("no test reaches {}, so its port is unchecked", function.name),
-                        .place = function.place,
-                        .is_in_summary = true});
+    findings.push_back(
+        {.rule = "unreached",
+         .level = Level::Warning,
+         .message = fmt::format("no test reaches {}, so its port is unchecked", function.name),
+         .place = function.place,
+         .is_in_summary = true});
   }
 }
 
@@ -102,12 +112,14 @@ std::vector<Finding> findings_of(const Comparison& comparison) {
     }
   }
   for (const Suspect& suspect : comparison.suspects) {
-    findings.push_back({.rule = "suspect",
-                        .level = &suspect == comparison.suspects.data() ? Level::Error : Level::Note,
-                        .message = fmt::format("{} is suspect {}: {}", suspect.rust.name, &suspect - comparison.suspects.data() + 1, suspect.evidence),
-                        .place = suspect.rust.place,
-                        .evidence = {{"call path: " + call_path_of(suspect)}},
-                        .is_in_summary = true});
+    findings.push_back(
+        {.rule = "suspect",
+         .level = &suspect == comparison.suspects.data() ? Level::Error : Level::Note,
+         .message = fmt::format("{} is suspect {}: {}", suspect.rust.name,
+                                &suspect - comparison.suspects.data() + 1, suspect.evidence),
+         .place = suspect.rust.place,
+         .evidence = {{"call path: " + call_path_of(suspect)}},
+         .is_in_summary = true});
     if (!suspect.c.name.empty()) {
       findings.back().evidence.push_back({"in C: " + suspect.c.name, suspect.c.place});
     }
@@ -116,7 +128,10 @@ std::vector<Finding> findings_of(const Comparison& comparison) {
     }
   }
   for (const std::string& caveat : comparison.caveats) {
-    findings.push_back({.rule = "partial-trace", .level = Level::Warning, .message = caveat, .place = {comparison.script}});
+    findings.push_back({.rule = "partial-trace",
+                        .level = Level::Warning,
+                        .message = caveat,
+                        .place = {comparison.script}});
   }
   add_unreached(comparison.unreached, findings);
   return findings;
@@ -129,12 +144,18 @@ std::vector<Finding> findings_of(const Recording& recording) {
     const std::string label = label_of(test.number, test.title);
     if (!test.has_ended || (!test.failure.empty() && !test.has_verdict_of_others)) {
       findings.push_back({.rule = "test-fails",
-                          .message = fmt::format("{} fails in {}: {}", label, recording.folder.filename().string(), test.failure.empty() ? "the script did not reach it" : test.failure),
+                          .message = fmt::format(
+                              "{} fails in {}: {}", label, recording.folder.filename().string(),
+                              test.failure.empty() ? "the script did not reach it" : test.failure),
                           .place = place,
                           .evidence = {{last_lines(test.log)}}});
     }
     if (!test.instability.empty()) {
-      findings.push_back({.rule = "unstable-test", .level = Level::Warning, .message = fmt::format("{} will blame nobody: {}", label, test.instability), .place = place});
+      findings.push_back(
+          {.rule = "unstable-test",
+           .level = Level::Warning,
+           .message = fmt::format("{} will blame nobody: {}", label, test.instability),
+           .place = place});
     }
     const auto trace = recording.open(test);
     if (trace && trace->has_lost_process()) {
@@ -142,7 +163,11 @@ std::vector<Finding> findings_of(const Recording& recording) {
     }
     for (const trace::Run& run : trace ? std::span(trace->runs()) : std::span<const trace::Run>()) {
       if (run.head.gaps != 0) {
-        findings.push_back({.rule = "partial-trace", .level = Level::Warning, .message = fmt::format("the trace of {} is cut short: {}", label, describe_gaps(run)), .place = place});
+        findings.push_back(
+            {.rule = "partial-trace",
+             .level = Level::Warning,
+             .message = fmt::format("the trace of {} is cut short: {}", label, describe_gaps(run)),
+             .place = place});
         break;
       }
     }

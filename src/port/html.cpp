@@ -25,8 +25,10 @@ std::string source_cell(const Origin& function, const report::PathStyle& paths) 
     return "<td>";
   }
   const Source source{fs::path(function.place.file)};
-  std::string text = fmt::format("<td><b>{}:{}</b><pre>", escaped(paths.show(function.place.file)), function.place.line);
-  for (int line = function.place.line; line <= std::min(function.last_line, function.place.line + most_lines); ++line) {
+  std::string text = fmt::format("<td><b>{}:{}</b><pre>", escaped(paths.show(function.place.file)),
+                                 function.place.line);
+  for (int line = function.place.line;
+       line <= std::min(function.last_line, function.place.line + most_lines); ++line) {
     text += fmt::format("<small>{:>5}</small> {}\n", line, escaped(source.line(line)));
   }
   return text + "</pre>";
@@ -35,13 +37,18 @@ std::string source_cell(const Origin& function, const report::PathStyle& paths) 
 std::string suspect_section(const Suspect& suspect, bool is_first, const report::PathStyle& paths) {
   std::string rows;
   for (const ValueRow& row : suspect.values) {
-    rows += fmt::format("<tr{0}><td><small>{1}</small> {2} = {3}<td><small>{1}</small> {4} = {5}\n", row.differs ? " class=\"differs\"" : "",
-                        row.is_output ? "out" : "in", escaped(row.c_name), escaped(row.c_value), escaped(row.rust_name), escaped(row.rust_value));
+    rows += fmt::format("<tr{0}><td><small>{1}</small> {2} = {3}<td><small>{1}</small> {4} = {5}\n",
+                        row.differs ? " class=\"differs\"" : "", row.is_output ? "out" : "in",
+                        escaped(row.c_name), escaped(row.c_value), escaped(row.rust_name),
+                        escaped(row.rust_value));
   }
-  return fmt::format("<details{}><summary><b>{}</b> <small>{:.0f}% of the evidence</small></summary><p>Test {}: {}<br><small>{}</small>"
-                     "<table class=\"sides\"><tr><th>C<th>Rust\n{}<tr>{}{}</table></details>\n",
-                     is_first ? " open" : "", escaped(suspect.rust.name), 100 * suspect.likelihood, suspect.test, escaped(suspect.evidence),
-                     escaped(call_path_of(suspect)), rows, source_cell(suspect.c, paths), source_cell(suspect.rust, paths));
+  return fmt::format(
+      "<details{}><summary><b>{}</b> <small>{:.0f}% of the evidence</small></summary><p>Test {}: "
+      "{}<br><small>{}</small>"
+      "<table class=\"sides\"><tr><th>C<th>Rust\n{}<tr>{}{}</table></details>\n",
+      is_first ? " open" : "", escaped(suspect.rust.name), 100 * suspect.likelihood, suspect.test,
+      escaped(suspect.evidence), escaped(call_path_of(suspect)), rows,
+      source_cell(suspect.c, paths), source_cell(suspect.rust, paths));
 }
 
 std::string call_cell(const std::optional<Invocation>& call) {
@@ -49,8 +56,11 @@ std::string call_cell(const std::optional<Invocation>& call) {
   if (!call) {
     return "<td>";
   }
-  const std::string result = call->has_returned ? show_return(*call->function, call->inputs, call->outputs) : "never returns";
-  return fmt::format("<td style=\"padding-left:{}em\">{}{}{}", std::min(call->depth, deepest), escaped(show_call(*call->function, call->inputs)),
+  const std::string result = call->has_returned
+                                 ? show_return(*call->function, call->inputs, call->outputs)
+                                 : "never returns";
+  return fmt::format("<td style=\"padding-left:{}em\">{}{}{}", std::min(call->depth, deepest),
+                     escaped(show_call(*call->function, call->inputs)),
                      result.empty() ? "" : " &rarr; ", escaped(result));
 }
 
@@ -58,30 +68,44 @@ std::string flow_section(const AlignedFlow& flow, bool is_first) {
   std::string rows;
   for (const AlignedRow& row : flow.rows) {
     const bool differs = row.rust && row.rust->entered == flow.rust_call;
-    rows += fmt::format("<tr{}>{}{}\n", differs ? fmt::format(R"( class="differs" id="test{}")", flow.test) : row.c && row.rust ? "" : " class=\"alone\"",
+    rows += fmt::format("<tr{}>{}{}\n",
+                        differs ? fmt::format(R"( class="differs" id="test{}")", flow.test)
+                        : row.c && row.rust ? ""
+                                            : " class=\"alone\"",
                         call_cell(row.c), call_cell(row.rust));
   }
-  const std::string lead = flow.evidence.empty() ? "" : fmt::format("<p><a href=\"#test{}\">{}</a>", flow.test, escaped(flow.evidence));
-  return fmt::format("<details{}><summary>Test {}</summary>{}<table class=\"sides\"><tr><th>C<th>Rust\n{}</table></details>\n", is_first ? " open" : "", flow.test, lead, rows);
+  const std::string lead = flow.evidence.empty() ? ""
+                                                 : fmt::format("<p><a href=\"#test{}\">{}</a>",
+                                                               flow.test, escaped(flow.evidence));
+  return fmt::format(
+      "<details{}><summary>Test {}</summary>{}<table "
+      "class=\"sides\"><tr><th>C<th>Rust\n{}</table></details>\n",
+      is_first ? " open" : "", flow.test, lead, rows);
 }
 
 }  // namespace
 
 std::string as_html(const Comparison& comparison, const report::PathStyle& paths) {
-  std::string page = report::start_page("assay port", style) + (comparison.suspects.empty() ? "" : "<h2>Suspects</h2>\n");
+  std::string page = report::start_page("assay port", style) +
+                     (comparison.suspects.empty() ? "" : "<h2>Suspects</h2>\n");
   for (const Suspect& suspect : comparison.suspects) {
     page += suspect_section(suspect, &suspect == comparison.suspects.data(), paths);
   }
   page += "<h2>Tests</h2>\n<table>\n";
   for (const Verdict& test : comparison.tests) {
-    page += fmt::format("<tr><td>{0}<td class=\"{1}\">{1}<td>{2}<td>{3}\n", test.number, name_of(test.result), escaped(test.title),
+    page += fmt::format("<tr><td>{0}<td class=\"{1}\">{1}<td>{2}<td>{3}\n", test.number,
+                        name_of(test.result), escaped(test.title),
                         escaped(fmt::to_string(fmt::join(test.reasons, "; "))));
   }
-  page += comparison.unreached.empty() ? "</table>\n" : "</table>\n<h2>C functions that no test reaches</h2>\n";
+  page += comparison.unreached.empty() ? "</table>\n"
+                                       : "</table>\n<h2>C functions that no test reaches</h2>\n";
   for (const Origin& function : comparison.unreached) {
-    page += fmt::format("<div>{} <small>{}:{}</small></div>\n", escaped(function.name), escaped(paths.show(function.place.file)), function.place.line);
+    page += fmt::format("<div>{} <small>{}:{}</small></div>\n", escaped(function.name),
+                        escaped(paths.show(function.place.file)), function.place.line);
   }
-  page += "<h2>Flows</h2>\n<p>Calls that answer each other share a row. Grey ones are on one side only.\n";
+  page +=
+      "<h2>Flows</h2>\n<p>Calls that answer each other share a row. Grey ones are on one side "
+      "only.\n";
   for (const AlignedFlow& flow : comparison.flows) {
     page += flow_section(flow, &flow == comparison.flows.data());
   }

@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::uint64_t most_calls_in_text = 5000;
 
-Recorded::Side save(Recording& recording, const fs::path& folder, std::string_view kind, std::vector<report::Finding>& findings) {
+Recorded::Side save(Recording& recording, const fs::path& folder, std::string_view kind,
+                    std::vector<report::Finding>& findings) {
   save_recording(recording, folder);
   Recorded::Side side{folder, recording.tests.size(), count_calls(recording)};
   for (const TestRecord& test : recording.tests) {
@@ -30,10 +31,11 @@ Recorded::Side save(Recording& recording, const fs::path& folder, std::string_vi
 
 void require(const Options& options, Needs needs) {
   const settings::PortSettings& port = options.settings.port;
-  for (const auto& [is_missing, flag] : {std::pair(needs.c && port.c.empty(), "--c DIR"),
-                                         {needs.rust && port.rust.empty(), "--rust DIR"},
-                                         {port.tests.empty(), "--tests SCRIPT"},
-                                         {needs.program && port.program.empty(), "--program PATH"}}) {
+  for (const auto& [is_missing, flag] :
+       {std::pair(needs.c && port.c.empty(), "--c DIR"),
+        {needs.rust && port.rust.empty(), "--rust DIR"},
+        {port.tests.empty(), "--tests SCRIPT"},
+        {needs.program && port.program.empty(), "--program PATH"}}) {
     if (is_missing) {
       throw Error("this needs {}, or the same under [port] in assay.toml", flag);
     }
@@ -50,18 +52,22 @@ void require(const Options& options, Needs needs) {
 
 void require_baseline(const Recording& golden) {
   const auto passes = [](const TestRecord& test) {
-    return test.has_ended && (test.failure.empty() || test.has_verdict_of_others || !test.instability.empty());
+    return test.has_ended &&
+           (test.failure.empty() || test.has_verdict_of_others || !test.instability.empty());
   };
   if (std::ranges::none_of(golden.tests, passes)) {
     const TestRecord& first = golden.tests.at(0);
-    throw Error("no test passes on the C program, so there is nothing to hold the port to.\n{}:{}: {}\n{}",
-                golden.script, std::max(first.line, 1), first.failure, first.log);
+    throw Error(
+        "no test passes on the C program, so there is nothing to hold the port to.\n{}:{}: {}\n{}",
+        golden.script, std::max(first.line, 1), first.failure, first.log);
   }
 }
 
-Comparison compare_steadily(Recorder& recorder, Recording& golden, const Recording& port, bool wants_flows) {
+Comparison compare_steadily(Recorder& recorder, Recording& golden, const Recording& port,
+                            bool wants_flows) {
   const Options& options = recorder.bench().options();
-  if (!options.settings.port.c.empty() && std::ranges::any_of(judge(golden, port).flows, &Flow::may_blame)) {
+  if (!options.settings.port.c.empty() &&
+      std::ranges::any_of(judge(golden, port).flows, &Flow::may_blame)) {
     recorder.repeat_original(golden);
   }
   return compare(golden, port, options.settings, wants_flows);
@@ -101,11 +107,14 @@ Recorded record(const Options& options, const fs::path& flows) {
   return recorded;
 }
 
-Comparison compare_saved(const Options& options, const fs::path& golden_folder, const fs::path& port_folder, bool wants_flows) {
+Comparison compare_saved(const Options& options, const fs::path& golden_folder,
+                         const fs::path& port_folder, bool wants_flows) {
   Recording golden = load_recording(golden_folder);
   if (options.settings.port.rust.empty()) {
     if (!is_recording(port_folder)) {
-      throw Error("there are no flows of the port in {}; give --rust, here or to `assay port record`", port_folder.string());
+      throw Error(
+          "there are no flows of the port in {}; give --rust, here or to `assay port record`",
+          port_folder.string());
     }
     return compare(golden, load_recording(port_folder), options.settings, wants_flows);
   }

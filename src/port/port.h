@@ -19,7 +19,8 @@ void require(const Options& options, Needs needs);
 void require_baseline(const Recording& golden);
 
 /// Compares, and where that would blame someone, first makes sure that the original is steady.
-Comparison compare_steadily(Recorder& recorder, Recording& golden, const Recording& port, bool wants_flows);
+Comparison compare_steadily(Recorder& recorder, Recording& golden, const Recording& port,
+                            bool wants_flows);
 
 /// Builds, records and compares both sides.
 Comparison check(const Options& options, bool wants_flows);
@@ -40,6 +41,7 @@ struct Recorded {
 Recorded record(const Options& options, const fs::path& flows);
 
 /// Compares with the saved golden flows the port in `--rust`, or else the port's saved flows.
-Comparison compare_saved(const Options& options, const fs::path& golden, const fs::path& port, bool wants_flows);
+Comparison compare_saved(const Options& options, const fs::path& golden, const fs::path& port,
+                         bool wants_flows);
 
 }  // namespace assay::port

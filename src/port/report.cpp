@@ -19,7 +19,10 @@ class PortReport : public report::Report {
   using Summary = std::function<void(Terminal&)>;
 
   PortReport(std::string_view verb, std::vector<Finding> findings, Fields fields, Summary summary)
-      : verb_(verb), findings_(std::move(findings)), fields_(std::move(fields)), summary_(std::move(summary)) {}
+      : verb_(verb),
+        findings_(std::move(findings)),
+        fields_(std::move(fields)),
+        summary_(std::move(summary)) {}
 
   std::string_view job() const override { return "port"; }
   std::span<const Finding> findings() const override { return findings_; }
@@ -73,7 +76,8 @@ void write_comparison(const Comparison& comparison, JsonWriter& json) {
       json.path_field("c_file", suspect.c.place.file);
       json.field("c_line", suspect.c.place.line);
     }
-    json.array_field("call_path", suspect.call_path, [&](const std::string& name) { json.value(name); });
+    json.array_field("call_path", suspect.call_path,
+                     [&](const std::string& name) { json.value(name); });
     json.objects_field("values", suspect.values, [&](const ValueRow& row) {
       json.field("direction", row.is_output ? "out" : "in");
       json.field("c_name", row.c_name);
@@ -95,23 +99,29 @@ void write_comparison(const Comparison& comparison, JsonWriter& json) {
   json.field("rust_calls", comparison.rust_calls);
 }
 
-void print_source(std::string_view side, const Origin& function, int most_lines, Terminal& terminal) {
+void print_source(std::string_view side, const Origin& function, int most_lines,
+                  Terminal& terminal) {
   if (function.name.empty()) {
     return;
   }
-  terminal.write(fmt::format("   {} {}  ", side, function.name)).line(terminal.show(function.place), Tone::Faint);
+  terminal.write(fmt::format("   {} {}  ", side, function.name))
+      .line(terminal.show(function.place), Tone::Faint);
   if (most_lines == 0 || !fs::is_regular_file(function.place.file)) {
     return;
   }
   const Source source{fs::path(function.place.file)};
-  for (int line = function.place.line; line <= std::min(function.last_line, function.place.line + most_lines); ++line) {
+  for (int line = function.place.line;
+       line <= std::min(function.last_line, function.place.line + most_lines); ++line) {
     const bool is_cut = line == function.place.line + most_lines && line < function.last_line;
-    terminal.write(fmt::format("{:>8} | ", line), Tone::Faint).line(is_cut ? "..." : shorten(source.line(line), 160));
+    terminal.write(fmt::format("{:>8} | ", line), Tone::Faint)
+        .line(is_cut ? "..." : shorten(source.line(line), 160));
   }
 }
 
-void print_suspect(const Suspect& suspect, std::size_t rank, bool repeats_values, Terminal& terminal) {
-  terminal.write(fmt::format("{}. {}", rank, suspect.rust.name), rank == 1 ? Tone::Bad : Tone::Strong)
+void print_suspect(const Suspect& suspect, std::size_t rank, bool repeats_values,
+                   Terminal& terminal) {
+  terminal
+      .write(fmt::format("{}. {}", rank, suspect.rust.name), rank == 1 ? Tone::Bad : Tone::Strong)
       .line(fmt::format("  {:.0f}% of the evidence", 100 * suspect.likelihood), Tone::Faint);
   terminal.line(fmt::format("   test {}: {}", suspect.test, suspect.evidence));
   if (!repeats_values) {
@@ -136,12 +146,18 @@ void print_totals(const Comparison& comparison, Terminal& terminal) {
   }
   terminal.write("port: ", Tone::Strong);
   if (failing.empty()) {
-    terminal.line(fmt::format("{} pass, with the C program's output and exit statuses", count_of(comparison.tests.size(), "test")), Tone::Good);
+    terminal.line(fmt::format("{} pass, with the C program's output and exit statuses",
+                              count_of(comparison.tests.size(), "test")),
+                  Tone::Good);
     return;
   }
-  terminal.line(fmt::format("{} of {} do not pass ({}); {}", failing.size(), count_of(comparison.tests.size(), "test"),
+  terminal.line(fmt::format("{} of {} do not pass ({}); {}", failing.size(),
+                            count_of(comparison.tests.size(), "test"),
                             shorten(fmt::to_string(fmt::join(failing, ", ")), 100),
-                            comparison.suspects.empty() ? "no suspect" : "look first at " + comparison.suspects.front().rust.name), Tone::Bad);
+                            comparison.suspects.empty()
+                                ? "no suspect"
+                                : "look first at " + comparison.suspects.front().rust.name),
+                Tone::Bad);
 }
 
 void print_comparison(const Comparison& comparison, Terminal& terminal) {
@@ -150,9 +166,11 @@ void print_comparison(const Comparison& comparison, Terminal& terminal) {
     terminal.line("Suspects, likeliest first", Tone::Strong);
   }
   for (std::size_t index = 0; index < suspects.size(); ++index) {
-    const bool repeats = std::any_of(suspects.begin(), suspects.begin() + index, [&](const Suspect& earlier) {
-      return earlier.test == suspects[index].test && earlier.call_path == suspects[index].call_path;
-    });
+    const bool repeats =
+        std::any_of(suspects.begin(), suspects.begin() + index, [&](const Suspect& earlier) {
+          return earlier.test == suspects[index].test &&
+                 earlier.call_path == suspects[index].call_path;
+        });
     print_suspect(suspects[index], index + 1, repeats, terminal);
   }
   print_totals(comparison, terminal);
@@ -162,8 +180,10 @@ void print_comparison(const Comparison& comparison, Terminal& terminal) {
 
 std::unique_ptr<report::Report> make_report(Comparison comparison) {
   const auto shared = std::make_shared<Comparison>(std::move(comparison));
-  return std::make_unique<PortReport>("check", findings_of(*shared), [shared](JsonWriter& json) { write_comparison(*shared, json); },
-                                      [shared](Terminal& terminal) { print_comparison(*shared, terminal); });
+  return std::make_unique<PortReport>(
+      "check", findings_of(*shared),
+      [shared](JsonWriter& json) { write_comparison(*shared, json); },
+      [shared](Terminal& terminal) { print_comparison(*shared, terminal); });
 }
 
 std::unique_ptr<report::Report> make_report(Recorded recorded) {
@@ -183,7 +203,9 @@ std::unique_ptr<report::Report> make_report(Recorded recorded) {
   const auto summary = [sides = recorded.sides](Terminal& terminal) {
     for (const Recorded::Side& side : sides) {
       terminal.write("port: ", Tone::Strong)
-          .line(fmt::format("saved {} with {} in {} ({})", count_of(side.tests, "test"), count_of(side.calls, "call"), terminal.show(side.folder), count_of(side.bytes, "byte")));
+          .line(fmt::format("saved {} with {} in {} ({})", count_of(side.tests, "test"),
+                            count_of(side.calls, "call"), terminal.show(side.folder),
+                            count_of(side.bytes, "byte")));
     }
   };
   return std::make_unique<PortReport>("record", std::move(recorded.findings), fields, summary);
@@ -199,8 +221,11 @@ std::unique_ptr<report::Report> make_report(Reformatted reformatted) {
   };
   const auto summary = [reformatted](Terminal& terminal) {
     terminal.write("port: ", Tone::Strong)
-        .line(fmt::format("wrote {} with {}. It gives the original's verdict on the real program and on {} broken ones",
-                          terminal.show(reformatted.file), count_of(reformatted.tests, "test"), reformatted.programs - 1), Tone::Good);
+        .line(fmt::format("wrote {} with {}. It gives the original's verdict on the real program "
+                          "and on {} broken ones",
+                          terminal.show(reformatted.file), count_of(reformatted.tests, "test"),
+                          reformatted.programs - 1),
+              Tone::Good);
   };
   return std::make_unique<PortReport>("reformat", std::move(findings), fields, summary);
 }
@@ -219,12 +244,15 @@ std::unique_ptr<report::Report> make_report(Repair repair) {
   };
   const auto summary = [shared](Terminal& terminal) {
     for (const Round& round : shared->rounds) {
-      terminal.write(fmt::format("round {}, {}: ", &round - shared->rounds.data() + 1, round.suspect))
-          .line(round.outcome.substr(0, round.outcome.find('\n')), round.is_kept ? Tone::Good : Tone::Doubtful);
+      terminal
+          .write(fmt::format("round {}, {}: ", &round - shared->rounds.data() + 1, round.suspect))
+          .line(round.outcome.substr(0, round.outcome.find('\n')),
+                round.is_kept ? Tone::Good : Tone::Doubtful);
     }
     terminal.diff(shared->diff);
     if (!shared->diff.empty()) {
-      terminal.line(shared->is_applied ? "This change is applied. With it:" : "This change is not applied; --apply does that. With it:");
+      terminal.line(shared->is_applied ? "This change is applied. With it:"
+                                       : "This change is not applied; --apply does that. With it:");
     }
     print_comparison(shared->comparison, terminal);
   };
@@ -232,10 +260,13 @@ std::unique_ptr<report::Report> make_report(Repair repair) {
 }
 
 std::unique_ptr<report::Report> make_lint_report(std::vector<Finding> findings) {
-  const auto errors = static_cast<std::size_t>(std::ranges::count(findings, report::Level::Error, &Finding::level));
+  const auto errors =
+      static_cast<std::size_t>(std::ranges::count(findings, report::Level::Error, &Finding::level));
   const auto summary = [errors](Terminal& terminal) {
     terminal.write("port: ", Tone::Strong)
-        .line(errors == 0 ? "the script meets the contract" : "the script breaks the contract in " + count_of(errors, "way"), errors == 0 ? Tone::Good : Tone::Bad);
+        .line(errors == 0 ? "the script meets the contract"
+                          : "the script breaks the contract in " + count_of(errors, "way"),
+              errors == 0 ? Tone::Good : Tone::Bad);
   };
   return std::make_unique<PortReport>("lint", std::move(findings), [](JsonWriter&) {}, summary);
 }

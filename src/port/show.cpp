@@ -24,8 +24,11 @@ bool walk(trace::EventReader events, const View& view, std::uint64_t& calls, con
     }
     const trace::Function& function = events.catalogue().functions[event->function];
     if (event->kind != Event::Kind::Entered) {
-      visit(*event, function, event->kind == Event::Kind::Returned    ? show_return(function, inputs[event->depth], event->values)
-                              : event->kind == Event::Kind::Abandoned ? "left by longjmp or a panic" : "never returns");
+      visit(*event, function,
+            event->kind == Event::Kind::Returned
+                ? show_return(function, inputs[event->depth], event->values)
+            : event->kind == Event::Kind::Abandoned ? "left by longjmp or a panic"
+                                                    : "never returns");
     } else if (++calls > view.most_calls) {
       return false;
     } else {
@@ -37,28 +40,38 @@ bool walk(trace::EventReader events, const View& view, std::uint64_t& calls, con
   return true;
 }
 
-std::string command_of(const trace::Run& run) { return fmt::to_string(fmt::join(run.arguments, " ")); }
+std::string command_of(const trace::Run& run) {
+  return fmt::to_string(fmt::join(run.arguments, " "));
+}
 
 }  // namespace
 
 void print_tree(const trace::Trace& trace, const View& view, std::ostream& out) {
   constexpr std::uint32_t deepest_indent = 60;
-  const auto print = [&](const Event& event, const trace::Function& function, const std::string& text) {
+  const auto print = [&](const Event& event, const trace::Function& function,
+                         const std::string& text) {
     std::string line(2UL * std::min(event.depth, deepest_indent), ' ');
-    line += event.kind == Event::Kind::Entered ? "-> " + text : fmt::format("<- {}{}{}", function.name, text.empty() ? "" : ": ", text);
+    line += event.kind == Event::Kind::Entered
+                ? "-> " + text
+                : fmt::format("<- {}{}{}", function.name, text.empty() ? "" : ": ", text);
     line += function.file.empty() ? "" : fmt::format("  [{}:{}]", function.file, function.line);
-    const bool is_plain = std::ranges::all_of(line, [](char byte) { return byte >= ' ' && byte <= '~'; });
+    const bool is_plain =
+        std::ranges::all_of(line, [](char byte) { return byte >= ' ' && byte <= '~'; });
     out << (is_plain ? line : report::printable(line)) << '\n';
   };
   std::uint64_t calls = 0;
   for (const trace::Run& run : trace.runs()) {
-    out << report::printable(fmt::format("# {}: {}; it {}", command_of(run), count_of(run.calls(), "call"), trace::describe_ending(run.head))) << '\n';
+    out << report::printable(fmt::format("# {}: {}; it {}", command_of(run),
+                                         count_of(run.calls(), "call"),
+                                         trace::describe_ending(run.head)))
+        << '\n';
     for (const trace::Thread& thread : run.threads) {
       if (run.threads.size() > 1) {
         out << "# thread " << &thread - run.threads.data() + 1 << '\n';
       }
       if (!walk({trace, run, thread}, view, calls, print)) {
-        out << fmt::format("# Only the first {} calls are here. `assay port show {}` has all.\n", view.most_calls, report::printable(trace.file().filename().native()));
+        out << fmt::format("# Only the first {} calls are here. `assay port show {}` has all.\n",
+                           view.most_calls, report::printable(trace.file().filename().native()));
         return;
       }
     }
@@ -75,8 +88,11 @@ void write_perfetto(std::span<const fs::path> traces, const View& view, std::ost
   std::uint64_t time = 0;
   std::uint64_t calls = 0;
   int process = 0;
-  const auto write_event = [&](std::string_view phase, std::string_view name, std::size_t thread, std::string_view key, std::string_view text) {
-    out << (time++ == 0 ? "\n" : ",\n") << fmt::format(R"({{"ph":"{}","ts":{},"pid":{},"tid":{},"name":)", phase, time, process, thread);
+  const auto write_event = [&](std::string_view phase, std::string_view name, std::size_t thread,
+                               std::string_view key, std::string_view text) {
+    out << (time++ == 0 ? "\n" : ",\n")
+        << fmt::format(R"({{"ph":"{}","ts":{},"pid":{},"tid":{},"name":)", phase, time, process,
+                       thread);
     report::JsonWriter(out, {}).value(name);
     out << fmt::format(R"(,"args":{{"{}":)", key);
     report::JsonWriter(out, {}).value(text);
@@ -87,12 +103,16 @@ void write_perfetto(std::span<const fs::path> traces, const View& view, std::ost
     const trace::Trace trace(file);
     for (const trace::Run& run : trace.runs()) {
       ++process;
-      write_event("M", "process_name", 1, "name", fmt::format("{}: {}{}", file.stem().string(), command_of(run), run.head.gaps == 0 ? "" : " (cut short)"));
+      write_event("M", "process_name", 1, "name",
+                  fmt::format("{}: {}{}", file.stem().string(), command_of(run),
+                              run.head.gaps == 0 ? "" : " (cut short)"));
       for (std::size_t thread = 0; thread < run.threads.size(); ++thread) {
-        walk({trace, run, run.threads[thread]}, view, calls, [&](const Event& event, const trace::Function& function, const std::string& text) {
-          const bool is_entry = event.kind == Event::Kind::Entered;
-          write_event(is_entry ? "B" : "E", function.name, thread + 1, is_entry ? "call" : "result", text);
-        });
+        walk({trace, run, run.threads[thread]}, view, calls,
+             [&](const Event& event, const trace::Function& function, const std::string& text) {
+               const bool is_entry = event.kind == Event::Kind::Entered;
+               write_event(is_entry ? "B" : "E", function.name, thread + 1,
+                           is_entry ? "call" : "result", text);
+             });
       }
     }
   }
@@ -106,18 +126,21 @@ std::vector<fs::path> find_traces(const fs::path& path, int test) {
   static const RE2 name(R"(test(\d{1,6})_trace\.log)");
   std::map<int, fs::path> found;
   for (const fs::path& file : fs::directory_iterator(path)) {
-    if (int number = 0; RE2::FullMatch(file.filename().native(), name, &number) && (test == 0 || test == number)) {
+    if (int number = 0;
+        RE2::FullMatch(file.filename().native(), name, &number) && (test == 0 || test == number)) {
       found[number] = file;
     }
   }
   for (const char* inner : {"golden", "flow_results", "c", "rust"}) {
-    const bool holds_flows = fs::exists(path / inner / "flows.json") || (std::string_view(inner).size() > 4 && fs::is_directory(path / inner));
+    const bool holds_flows = fs::exists(path / inner / "flows.json") ||
+                             (std::string_view(inner).size() > 4 && fs::is_directory(path / inner));
     if (found.empty() && holds_flows) {
       return find_traces(path / inner, test);
     }
   }
   if (found.empty()) {
-    throw Error("there is no trace{} in {}", test == 0 ? "" : fmt::format(" of test {}", test), path.string());
+    throw Error("there is no trace{} in {}", test == 0 ? "" : fmt::format(" of test {}", test),
+                path.string());
   }
   const auto files = found | std::views::values;
   return {files.begin(), files.end()};

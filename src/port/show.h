@@ -16,7 +16,8 @@ void print_tree(const trace::Trace& trace, const View& view, std::ostream& out);
 /// Traces have no clock, so each event takes a microsecond.
 void write_perfetto(std::span<const fs::path> traces, const View& view, std::ostream& out);
 
-/// The traces in a file or a folder, or in the golden flows within it; only one test's if that is not 0.
+/// The traces in a file or a folder, or in the golden flows within it; only one test's if that is
+/// not 0.
 std::vector<fs::path> find_traces(const fs::path& path, int test);
 
 }  // namespace assay::port

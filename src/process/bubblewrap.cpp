@@ -6,7 +6,8 @@
 
 namespace assay::process {
 
-void confine_with_bubblewrap(Launch& plan, std::span<const fs::path> readable, const fs::path& temporary) {
+void confine_with_bubblewrap(Launch& plan, std::span<const fs::path> readable,
+                             const fs::path& temporary) {
   static const std::optional<Tool> bwrap = find_tool("bwrap");
   if (!bwrap) {
     throw Error("bwrap is not installed (apt-get install bubblewrap)");

@@ -108,7 +108,8 @@ SandboxKind Sandbox::kind() {
       }
     }
     throw Error(
-        "no sandbox works here:{}\nWhat assay checks are programs. If you trust these, pass --no-sandbox.",
+        "no sandbox works here:{}\nWhat assay checks are programs. If you trust these, pass "
+        "--no-sandbox.",
         obstacles);
   });
 }

@@ -24,7 +24,8 @@ td {{ padding: 2px 1em 2px 0; vertical-align: top }}
 .pass {{ color: #2a9d4a }} .fail {{ color: #e03e3e }} .not-run {{ color: #c98a00 }}
 {1}</style>
 <h1>{0}</h1>
-)", title, style);
+)",
+                     title, style);
 }
 
 }  // namespace assay::report

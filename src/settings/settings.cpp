@@ -93,10 +93,14 @@ class Reader {
 
   void read_port(const toml::key& key, const toml::node& node) {
     PortSettings& port = settings_.port;
-    const std::map<std::string_view, fs::path*> paths{{"c", &port.c}, {"rust", &port.rust}, {"tests", &port.tests}};
+    const std::map<std::string_view, fs::path*> paths{
+        {"c", &port.c}, {"rust", &port.rust}, {"tests", &port.tests}};
     if (key == "pairs" && node.is_table()) {
       for (const auto& [name, partners] : *node.as_table()) {
-        for (const auto& [partner, place] : partners.is_array() ? texts(partners) : std::vector{std::pair(text(partners), place_of(partners.source()))}) {
+        for (const auto& [partner, place] :
+             partners.is_array()
+                 ? texts(partners)
+                 : std::vector{std::pair(text(partners), place_of(partners.source()))}) {
           port.pairs.push_back({std::string(name.str()), partner, place});
         }
       }
@@ -109,7 +113,10 @@ class Reader {
         require_user(key, "name a path outside the project");
       }
     } else {
-      fail(key.source(), fmt::format("unknown setting `{}`; [port] has c, rust, tests, program and the table pairs", key.str()));
+      fail(key.source(),
+           fmt::format(
+               "unknown setting `{}`; [port] has c, rust, tests, program and the table pairs",
+               key.str()));
     }
   }
 

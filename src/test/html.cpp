@@ -25,7 +25,7 @@ svg { display: block; font: 12px ui-monospace, monospace; fill: CanvasText; over
 .label { paint-order: stroke; stroke: Canvas; stroke-width: 4px }
 )";
 constexpr std::string_view arrow_tip =
-R"(<svg height="0"><marker id="tip" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto"><path d="M0 0L8 4L0 8" fill="#3b82f6"/></marker></svg>)";
+    R"(<svg height="0"><marker id="tip" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto"><path d="M0 0L8 4L0 8" fill="#3b82f6"/></marker></svg>)";
 
 class Diagram {
  public:
@@ -102,7 +102,9 @@ std::string as_html(const Result& result, const report::PathStyle& paths) {
                               escaped(test.reason));
     }
   }
-  return fmt::format("{}<table>\n{}</table>\n{}</html>\n", report::start_page("assay test", style) + std::string(arrow_tip), table, diagrams);
+  return fmt::format("{}<table>\n{}</table>\n{}</html>\n",
+                     report::start_page("assay test", style) + std::string(arrow_tip), table,
+                     diagrams);
 }
 
 }  // namespace assay::test

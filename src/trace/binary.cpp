@@ -76,7 +76,8 @@ class UnitReader {
         if (dwarf_hasattr(&entry, DW_AT_low_pc) != 0) {
           bodies_.push_back(entry);
         }
-        if (scope.ends_with('}') && !name_of(entry).starts_with('{') && implementers_[scope].empty()) {
+        if (scope.ends_with('}') && !name_of(entry).starts_with('{') &&
+            implementers_[scope].empty()) {
           implementers_[scope] = implementer_of(entry);
         }
       } else if (depth < deepest_scope &&

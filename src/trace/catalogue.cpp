@@ -9,7 +9,8 @@
 namespace assay::trace {
 
 // NOLINTBEGIN(misc-use-internal-linkage): the library finds these by argument.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Leaf, path, kind, item, size, root, parameter, depth, is_guessed, is_behind_raw_pointer, index, slot, names)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Leaf, path, kind, item, size, root, parameter, depth, is_guessed,
+                                   is_behind_raw_pointer, index, slot, names)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, name, owner, file, line, last_line, is_rust, inputs,
                                    outputs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Catalogue, plan, slots, functions)

@@ -21,7 +21,8 @@ TEST_F(Port, NamesEachFaultOfThePacker) {
   EXPECT_EQ(right.status, 0) << right.out << right.err;
   EXPECT_THAT(right.json["suspects"], IsEmpty());
   EXPECT_EQ(results(right).size(), 7);
-  EXPECT_FALSE(fs::exists(workspace.path() / "c/lzpack") || fs::exists(workspace.path() / "rust/target"));
+  EXPECT_FALSE(fs::exists(workspace.path() / "c/lzpack") ||
+               fs::exists(workspace.path() / "rust/target"));
 
   const std::string table = read_file(workspace.path() / "faults.tsv");
   const auto rows = split_lines(table);
@@ -37,7 +38,8 @@ TEST_F(Port, NamesEachFaultOfThePacker) {
 }
 
 TEST_F(Port, PassesIdiomaticPortsWhateverBuildsThem) {
-  for (const auto& [name, path] : {std::pair("calc", "./c/calc"), {"tally", "./c/build/tally"}, {"route", "./c/route"}}) {
+  for (const auto& [name, path] :
+       {std::pair("calc", "./c/calc"), {"tally", "./c/build/tally"}, {"route", "./c/route"}}) {
     workspace.shell("rm -rf c rust base_test.sh");
     copy_case(name);
     program_path = path;
@@ -65,15 +67,18 @@ TEST_F(Port, ShowsBothSidesOfTheSuspect) {
   EXPECT_EQ(suspect["values"].back()["c"], "42");
   EXPECT_EQ(suspect["values"].back()["rust"], "63");
   const std::string page = read_file(workspace.path() / "flows.html");
-  EXPECT_THAT(page, ::testing::ContainsRegex(R"(twice\(n = 21\) &rarr; 42<td[^>]*>prog::twice\(n = 21\) &rarr; 63)"));
+  EXPECT_THAT(page, ::testing::ContainsRegex(
+                        R"(twice\(n = 21\) &rarr; 42<td[^>]*>prog::twice\(n = 21\) &rarr; 63)"));
   EXPECT_THAT(page, HasSubstr("-&gt; i32"));
 }
 
 TEST_F(Port, AWeakScriptHidesNothing) {
-  write_pair("3 * n", "./c/prog 0 >/dev/null\n./c/prog 5 >/dev/null 2>&1\n./c/prog 6 | cat\nexit 0\n");
+  write_pair("3 * n",
+             "./c/prog 0 >/dev/null\n./c/prog 5 >/dev/null 2>&1\n./c/prog 6 | cat\nexit 0\n");
   EXPECT_THAT(results(run("check")), ElementsAre("pass", "fail", "fail"));
   write_rust(doubling_rust("std::process::exit(n)"));
-  EXPECT_THAT(run("check").json["tests"][1]["reason"].get<std::string>(), HasSubstr("the port exited with status 5"));
+  EXPECT_THAT(run("check").json["tests"][1]["reason"].get<std::string>(),
+              HasSubstr("the port exited with status 5"));
 }
 
 TEST_F(Port, StandardErrorMayDiffer) {
@@ -158,16 +163,21 @@ TEST_F(Port, TakesALibraryThatTheRestOfTheCCalls) {
 
 TEST_F(Port, TakesBuildScriptsAndFilesAsTheyAreSaved) {
   write_pair("3 * n", "");
-  workspace.shell("mkdir 'déjà vu' && mv c rust 'déjà vu' && cd 'déjà vu' && rm c/Makefile rust/Cargo.toml");
+  workspace.shell(
+      "mkdir 'déjà vu' && mv c rust 'déjà vu' && cd 'déjà vu' && rm c/Makefile rust/Cargo.toml");
   workspace.write("déjà vu/c/c_build.sh", "#!/bin/sh\r\ngcc -O2 -s -static prog.c -o prog\r\n");
-  workspace.write("déjà vu/rust/rust_build.sh", "#!/bin/sh\nrustc -O --edition 2021 src/main.rs -o ported\n");
-  workspace.write("déjà vu/test.sh", "\xEF\xBB\xBF\r\n#!/bin/sh\r\nset -e\r\ntest \"$(./c/prog 2)\" = 4\r\n");
-  const Reply reply = workspace.shell("$ASSAY port check --c d*/c --rust d*/rust --tests d*/test.sh --program ./c/prog --json");
+  workspace.write("déjà vu/rust/rust_build.sh",
+                  "#!/bin/sh\nrustc -O --edition 2021 src/main.rs -o ported\n");
+  workspace.write("déjà vu/test.sh",
+                  "\xEF\xBB\xBF\r\n#!/bin/sh\r\nset -e\r\ntest \"$(./c/prog 2)\" = 4\r\n");
+  const Reply reply = workspace.shell(
+      "$ASSAY port check --c d*/c --rust d*/rust --tests d*/test.sh --program ./c/prog --json");
   EXPECT_EQ(first_suspect(reply), "main::twice");
 }
 
 TEST_F(Port, WorksUnderLandlockAndWithCallsOnly) {
-  if (const std::string obstacle = process::obstacle_to(process::SandboxKind::Landlock); !obstacle.empty()) {
+  if (const std::string obstacle = process::obstacle_to(process::SandboxKind::Landlock);
+      !obstacle.empty()) {
     GTEST_SKIP() << obstacle;
   }
   write_pair("[0, 2][n as usize]", "set -e\n./c/prog 1 >/tmp/out\n./c/prog 2 >/tmp/out\n");
@@ -181,7 +191,8 @@ TEST_F(Port, ComparesSavedFlows) {
   const Reply recorded = run("record", {}, {"c"});
   EXPECT_EQ(recorded.json["calls"], 5);
   EXPECT_GT(recorded.json["bytes"], 0);
-  EXPECT_THAT(read_file(workspace.path() / "golden/c/test2_golden_flow.txt"), HasSubstr("-> twice("));
+  EXPECT_THAT(read_file(workspace.path() / "golden/c/test2_golden_flow.txt"),
+              HasSubstr("-> twice("));
   EXPECT_EQ(first_suspect(run("compare", {}, {"rust"})), "prog::twice");
   EXPECT_EQ(run("record", {}, {"rust"}).status, 1);
   EXPECT_EQ(first_suspect(workspace.run({"port", "compare", "--json"})), "prog::twice");
@@ -195,14 +206,17 @@ TEST_F(Port, ComparesSavedFlows) {
 
 TEST_F(Port, AnAuditRunsItOnlyWhenAsked) {
   write_pair("2 * n", three_tests);
-  const std::string settings = "[port]\nc = 'c'\nrust = 'rust'\ntests = 'test.sh'\nprogram = './c/prog'\n[port.pairs]\n";
+  const std::string settings =
+      "[port]\nc = 'c'\nrust = 'rust'\ntests = 'test.sh'\nprogram = './c/prog'\n[port.pairs]\n";
   workspace.write("assay.toml", settings + "twice = 'twice'\n");
   EXPECT_THAT(workspace.run({"audit"}).err, HasSubstr("--port"));
   const Reply reply = workspace.run({"audit", "--port", "--json"});
   EXPECT_EQ(reply.status, 0) << reply.out << reply.err;
-  EXPECT_THAT(reply.json["jobs"].at(0)["pairs"], ::testing::Contains(Json{{"c", "twice"}, {"rust", "prog::twice"}}));
+  EXPECT_THAT(reply.json["jobs"].at(0)["pairs"],
+              ::testing::Contains(Json{{"c", "twice"}, {"rust", "prog::twice"}}));
   workspace.write("assay.toml", settings + "twice = 'double'\n");
-  EXPECT_THAT(workspace.run({"port", "check"}).err, HasSubstr("assay.toml:7:9: the port has no function `double`"));
+  EXPECT_THAT(workspace.run({"port", "check"}).err,
+              HasSubstr("assay.toml:7:9: the port has no function `double`"));
 }
 
 }  // namespace

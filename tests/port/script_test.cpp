@@ -77,7 +77,8 @@ exit $fail
 
 class EachShape : public Port, public ::testing::WithParamInterface<std::size_t> {};
 
-INSTANTIATE_TEST_SUITE_P(, EachShape, ::testing::Range<std::size_t>(0, shapes().size()), [](const auto& tested) { return shapes()[tested.param].name; });
+INSTANTIATE_TEST_SUITE_P(, EachShape, ::testing::Range<std::size_t>(0, shapes().size()),
+                         [](const auto& tested) { return shapes()[tested.param].name; });
 
 TEST_P(EachShape, BecomesARunTestWithTheSameVerdicts) {
   const Shape& shape = shapes()[GetParam()];
@@ -87,29 +88,41 @@ TEST_P(EachShape, BecomesARunTestWithTheSameVerdicts) {
   EXPECT_EQ(reply.json["method"], "statements") << reply.out;
   EXPECT_EQ(workspace.run({"port", "lint"}).status, 0);
 
-  const Reply right = workspace.shell("gcc -g -finstrument-functions c/prog.c -o c/prog && ./run_test.sh");
+  const Reply right =
+      workspace.shell("gcc -g -finstrument-functions c/prog.c -o c/prog && ./run_test.sh");
   EXPECT_EQ(right.status, 0) << right.out << right.err;
-  EXPECT_THAT(right.out, ::testing::StartsWith("Test 1 started\nTest 1 passed\nTest 1 ended\nTest 2 started\n"));
-  EXPECT_THAT(workspace.run({"port", "show", "flow_results/test2_trace.log"}).out, HasSubstr("-> main()"));
+  EXPECT_THAT(right.out, ::testing::StartsWith(
+                             "Test 1 started\nTest 1 passed\nTest 1 ended\nTest 2 started\n"));
+  EXPECT_THAT(workspace.run({"port", "show", "flow_results/test2_trace.log"}).out,
+              HasSubstr("-> main()"));
   EXPECT_TRUE(fs::exists(workspace.path() / "flow_results/test2_success.log"));
-  EXPECT_EQ(workspace.shell("cp /bin/false test_binaries/prog_t1; ./run_test.sh; status=$?; rm test_binaries/prog_t1; exit $status").status, 1);
+  EXPECT_EQ(workspace
+                .shell("cp /bin/false test_binaries/prog_t1; ./run_test.sh; status=$?; rm "
+                       "test_binaries/prog_t1; exit $status")
+                .status,
+            1);
 
-  const Reply wrong = workspace.shell("sed 's/2 \\* n/n == 2 ? 6 : 2 * n/' c/prog.c | gcc -xc - -o c/prog; ./run_test.sh >said; status=$?;"
-                                      "awk '/passed|failed/ { print $3 }' said | xargs; exit $status");
+  const Reply wrong = workspace.shell(
+      "sed 's/2 \\* n/n == 2 ? 6 : 2 * n/' c/prog.c | gcc -xc - -o c/prog; ./run_test.sh >said; "
+      "status=$?;"
+      "awk '/passed|failed/ { print $3 }' said | xargs; exit $status");
   EXPECT_EQ(wrong.status, 1);
   EXPECT_EQ(wrong.out, shape.verdicts + "\n");
   EXPECT_THAT(wrong.err, ::testing::MatchesRegex("Test . failed\n"));
-  EXPECT_EQ(workspace.shell("ls flow_results | grep -c -e success -e fail").out, fmt::format("{}\n", split(shape.verdicts).size()));
+  EXPECT_EQ(workspace.shell("ls flow_results | grep -c -e success -e fail").out,
+            fmt::format("{}\n", split(shape.verdicts).size()));
 
   script = "run_test.sh";
   EXPECT_EQ(first_suspect(run("check")), "prog::twice");
 }
 
 TEST_F(Port, NothingRunsAfterAFailedChangeOfFolder) {
-  write_pair("2 * n", "set -e\n./c/prog 1\n\ncd elsewhere\n../c/prog 2\n\nrm -f precious\n../c/prog 3\n");
+  write_pair("2 * n",
+             "set -e\n./c/prog 1\n\ncd elsewhere\n../c/prog 2\n\nrm -f precious\n../c/prog 3\n");
   workspace.write("elsewhere/file", "");
   ASSERT_EQ(run("reformat", {}, {"c"}).status, 0);
-  const Reply reply = workspace.shell("gcc c/prog.c -o c/prog; rm -r elsewhere; touch precious; ./run_test.sh");
+  const Reply reply =
+      workspace.shell("gcc c/prog.c -o c/prog; rm -r elsewhere; touch precious; ./run_test.sh");
   EXPECT_EQ(reply.status, 1);
   EXPECT_THAT(reply.out, HasSubstr("Test 3 failed"));
   EXPECT_TRUE(fs::exists(workspace.path() / "precious"));
@@ -124,8 +137,10 @@ TEST_F(Port, AScriptThatIsNotShellGoesToTheAgentOrRunsWhole) {
 
   // This answer passes the program that prints a line too many, which the original does not.
   workspace.write("answer", hand_made);
-  EXPECT_THAT(run("reformat", {"--agent", "cat answer"}, {"c"}).out, HasSubstr("the original fails and this passes"));
-  workspace.shell(R"sh(sed -i 's|grep -qx 42 /tmp/test1.out|[ "$(cat /tmp/test1.out)" = 42 ]|' answer)sh");
+  EXPECT_THAT(run("reformat", {"--agent", "cat answer"}, {"c"}).out,
+              HasSubstr("the original fails and this passes"));
+  workspace.shell(
+      R"sh(sed -i 's|grep -qx 42 /tmp/test1.out|[ "$(cat /tmp/test1.out)" = 42 ]|' answer)sh");
   EXPECT_EQ(run("reformat", {"--agent", "cat answer"}, {"c"}).json["method"], "agent");
 }
 
@@ -144,12 +159,24 @@ TEST_F(Port, AHandMadeScriptIsTakenAndNeverReplaced) {
 
 TEST_F(Port, LintNamesEachBreach) {
   workspace.write("good.sh", hand_made);
-  for (const auto& [edit, rule] :
-       {std::pair("2d", "prologue"), {"3d", "prologue"}, {"$d", "epilogue"}, {"1a set -e", "stops-early"}, {"s/_t1/_t2/", "per-test-binary"},
-        {"s/LD_PRELOAD=[^ ]*//", "preload"}, {"s/test1_trace/trace/", "trace-output"}, {"/passed/d", "passed-line"}, {"s/>&2//", "failed-line"},
-        {"/ended/s/^/#/", "ended-line"}, {"/_success/d", "success-log"}, {"/_fail.log/d", "fail-log"}, {"/failed=1/d", "exit-status"},
-        {"5s/$/ || true/", "hidden-status"}, {"s/\\([ t]\\)1\\([ _.]\\)/\\12\\2/g", "numbering"}, {"/started/d", "started-line"}}) {
-    const Reply reply = workspace.shell(fmt::format("sed '{}' good.sh >bad.sh; $ASSAY port lint bad.sh --json", edit));
+  for (const auto& [edit, rule] : {std::pair("2d", "prologue"),
+                                   {"3d", "prologue"},
+                                   {"$d", "epilogue"},
+                                   {"1a set -e", "stops-early"},
+                                   {"s/_t1/_t2/", "per-test-binary"},
+                                   {"s/LD_PRELOAD=[^ ]*//", "preload"},
+                                   {"s/test1_trace/trace/", "trace-output"},
+                                   {"/passed/d", "passed-line"},
+                                   {"s/>&2//", "failed-line"},
+                                   {"/ended/s/^/#/", "ended-line"},
+                                   {"/_success/d", "success-log"},
+                                   {"/_fail.log/d", "fail-log"},
+                                   {"/failed=1/d", "exit-status"},
+                                   {"5s/$/ || true/", "hidden-status"},
+                                   {"s/\\([ t]\\)1\\([ _.]\\)/\\12\\2/g", "numbering"},
+                                   {"/started/d", "started-line"}}) {
+    const Reply reply = workspace.shell(
+        fmt::format("sed '{}' good.sh >bad.sh; $ASSAY port lint bad.sh --json", edit));
     EXPECT_EQ(reply.status, 1) << edit << reply.err;
     ASSERT_EQ(reply.json["findings"].size(), 1) << edit << reply.out;
     EXPECT_EQ(reply.json["findings"][0]["rule"], rule) << edit;

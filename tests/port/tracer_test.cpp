@@ -15,7 +15,9 @@ class Tracer : public Port {
     write_script(command);
     const Reply recorded = run("record", {}, {side});
     EXPECT_EQ(recorded.status, 0) << recorded.out << recorded.err;
-    return workspace.shell(fmt::format(R"($ASSAY port show golden/{} | sed 's/  \[[^[]*\]$//')", side)).out;
+    return workspace
+        .shell(fmt::format(R"($ASSAY port show golden/{} | sed 's/  \[[^[]*\]$//')", side))
+        .out;
   }
 
   static void expect_lines(const std::string& flow, std::initializer_list<std::string_view> lines) {
@@ -27,8 +29,10 @@ class Tracer : public Port {
   /// Builds with the portable hooks, and runs under the tracer alone.
   Reply run_with_hooks(std::string_view source, std::string_view settings = "") {
     workspace.write("prog.c", source);
-    return workspace.shell(fmt::format("gcc -g -finstrument-functions prog.c -o prog && rm -f t.log && {} TRACE_OUTPUT=t.log "
-                                       "LD_PRELOAD=${{ASSAY%/*}}/../lib/libtracer.so ./prog; $ASSAY port show t.log", settings));
+    return workspace.shell(fmt::format(
+        "gcc -g -finstrument-functions prog.c -o prog && rm -f t.log && {} TRACE_OUTPUT=t.log "
+        "LD_PRELOAD=${{ASSAY%/*}}/../lib/libtracer.so ./prog; $ASSAY port show t.log",
+        settings));
   }
 };
 
@@ -42,7 +46,8 @@ class EachCompiler : public Tracer, public ::testing::WithParamInterface<std::st
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(, EachCompiler, ::testing::Values("gcc", "clang"), [](const auto& tested) { return tested.param; });
+INSTANTIATE_TEST_SUITE_P(, EachCompiler, ::testing::Values("gcc", "clang"),
+                         [](const auto& tested) { return tested.param; });
 
 TEST_P(EachCompiler, ReadsCValues) {
   write_c(R"(#include <stddef.h>
@@ -69,13 +74,15 @@ int main(void) {
   fill(bytes, 2, &written);
   wild((int *)0x123456789, 0);
 })");
-  expect_lines(flow_of("c"),
-               {"-> scale(x = 1.5, by = -2, plus = 0.25)", "<- scale: -2.75", "-> swap(m.x = 2.5, m.n = 7)",
-                "<- swap: result.x = 7, result.n = 2", "-> grow(b.a = 1, b.b = 2, b.c = 3, by = 4)",
-                "<- grow: result.a = 1, result.b = 2, result.c = 7", "-> many(a = 1, b = 2, c = 3, d = 4, e = 5, f = 6, g = 7, h = -8)",
-                R"(-> paint(name = "sky", f.low = 5, f.high = -3, total = 0))", "<- paint: RED; now total = -3",
-                "-> wild(p = not null, q = null)"});
-  EXPECT_THAT(flow_of("c"), ::testing::ContainsRegex(R"(<- fill: 0; now bytes\[..size\] = "xb".*written\[0\] = 1)"));
+  expect_lines(flow_of("c"), {"-> scale(x = 1.5, by = -2, plus = 0.25)", "<- scale: -2.75",
+                              "-> swap(m.x = 2.5, m.n = 7)", "<- swap: result.x = 7, result.n = 2",
+                              "-> grow(b.a = 1, b.b = 2, b.c = 3, by = 4)",
+                              "<- grow: result.a = 1, result.b = 2, result.c = 7",
+                              "-> many(a = 1, b = 2, c = 3, d = 4, e = 5, f = 6, g = 7, h = -8)",
+                              R"(-> paint(name = "sky", f.low = 5, f.high = -3, total = 0))",
+                              "<- paint: RED; now total = -3", "-> wild(p = not null, q = null)"});
+  EXPECT_THAT(flow_of("c"), ::testing::ContainsRegex(
+                                R"(<- fill: 0; now bytes\[..size\] = "xb".*written\[0\] = 1)"));
 }
 
 TEST_P(EachCompiler, KeepsEventsThroughJumpsThreadsForksAndACrash) {
@@ -98,9 +105,10 @@ int main(void) {
   wait(0);
   crash(0);
 })");
-  expect_lines(flow_of("c", "./c/prog\ntest $? = 139\n"),
-               {"it crashed with signal 11", "\n  <- leap: left by longjmp or a panic\n  -> mark(n = 1)", "  <- crash: never returns",
-                "\n  -> mark(n = 2)", "\n-> mark(n = 3)"});
+  expect_lines(
+      flow_of("c", "./c/prog\ntest $? = 139\n"),
+      {"it crashed with signal 11", "\n  <- leap: left by longjmp or a panic\n  -> mark(n = 1)",
+       "  <- crash: never returns", "\n  -> mark(n = 2)", "\n-> mark(n = 3)"});
 }
 
 TEST_P(EachCompiler, LeavesTheProgramAsItWas) {
@@ -164,14 +172,26 @@ fn main() {
     assert!(std::panic::catch_unwind(|| boom(1)).is_err());
     add(0, 0);
 })");
-  expect_lines(flow_of("rust"),
-               {"-> prog::add(a = 3, b = -4)", "<- prog::add: -1", "-> prog::half(x = 3, flag = true)", "<- prog::half: result.Some = 1.5",
-                "<- prog::half: None", R"(-> prog::find(text = "h\xc3\xa9j", items = [-1, 2]))", "<- prog::find: result.Some.0 = 4, result.Some.1 = 2",
-                R"(-> prog::parse(text = "12", side = Left))", "<- prog::parse: result.Ok = 12", R"(<- prog::parse: result.Err = "1")",
-                "-> prog::small(s.a = 1, s.b = 2, s.c = 3, c = 'a')", "<- prog::small: result.Ok = 1", "<- prog::small: result.Err = Right",
-                "-> prog::shape(s.Circle = 0.5)", "<- prog::shape: result.0 = 1, result.1 = 0.5", R"(-> prog::many(a = "a", b = "b", c = 3, d = "de", e = 9))",
-                "<- prog::Stack::push: now self.items = [7, 8]", "<- prog::Stack::fmt: Ok", "<- prog::boom: left by longjmp or a panic",
-                "\n  -> prog::add(a = 0, b = 0)"});
+  expect_lines(flow_of("rust"), {"-> prog::add(a = 3, b = -4)",
+                                 "<- prog::add: -1",
+                                 "-> prog::half(x = 3, flag = true)",
+                                 "<- prog::half: result.Some = 1.5",
+                                 "<- prog::half: None",
+                                 R"(-> prog::find(text = "h\xc3\xa9j", items = [-1, 2]))",
+                                 "<- prog::find: result.Some.0 = 4, result.Some.1 = 2",
+                                 R"(-> prog::parse(text = "12", side = Left))",
+                                 "<- prog::parse: result.Ok = 12",
+                                 R"(<- prog::parse: result.Err = "1")",
+                                 "-> prog::small(s.a = 1, s.b = 2, s.c = 3, c = 'a')",
+                                 "<- prog::small: result.Ok = 1",
+                                 "<- prog::small: result.Err = Right",
+                                 "-> prog::shape(s.Circle = 0.5)",
+                                 "<- prog::shape: result.0 = 1, result.1 = 0.5",
+                                 R"(-> prog::many(a = "a", b = "b", c = 3, d = "de", e = 9))",
+                                 "<- prog::Stack::push: now self.items = [7, 8]",
+                                 "<- prog::Stack::fmt: Ok",
+                                 "<- prog::boom: left by longjmp or a panic",
+                                 "\n  -> prog::add(a = 0, b = 0)"});
 }
 
 TEST_F(Tracer, KeepsEveryProgramOfAPipeline) {
@@ -181,16 +201,20 @@ TEST_F(Tracer, KeepsEveryProgramOfAPipeline) {
   EXPECT_EQ(std::ranges::count(flow, '#'), 3);
 }
 
-constexpr std::string_view counting = "int one(void) { return 1; }\nint main(void) { for (int n = 0; n < 5000; n += one()) {} }\n";
+constexpr std::string_view counting =
+    "int one(void) { return 1; }\nint main(void) { for (int n = 0; n < 5000; n += one()) {} }\n";
 
 TEST_F(Tracer, TakesThePortableHooksAndSaysWhenItIsCutShort) {
   const Reply whole = run_with_hooks(counting);
   EXPECT_THAT(whole.out, HasSubstr("5001 calls; it exited with status 0\n-> main()"));
   EXPECT_THAT(whole.out, HasSubstr("prog.c:1]\n  <- one  ["));
   EXPECT_THAT(whole.out, Not(HasSubstr("cut short")));
-  EXPECT_THAT(run_with_hooks(counting, "TRACE_MAX_ENTRIES=100").out, HasSubstr("cut short: it reached TRACE_MAX_ENTRIES"));
-  EXPECT_THAT(run_with_hooks(counting, "TRACE_MAX_BYTES=9000").out, HasSubstr("cut short: the trace reached its size limit"));
-  EXPECT_THAT(run_with_hooks(counting, "TRACE_MAX_DEPTH=1").out, HasSubstr("cut short: calls were nested"));
+  EXPECT_THAT(run_with_hooks(counting, "TRACE_MAX_ENTRIES=100").out,
+              HasSubstr("cut short: it reached TRACE_MAX_ENTRIES"));
+  EXPECT_THAT(run_with_hooks(counting, "TRACE_MAX_BYTES=9000").out,
+              HasSubstr("cut short: the trace reached its size limit"));
+  EXPECT_THAT(run_with_hooks(counting, "TRACE_MAX_DEPTH=1").out,
+              HasSubstr("cut short: calls were nested"));
 }
 
 TEST_F(Tracer, ExportsForPerfetto) {
@@ -204,8 +228,13 @@ TEST_F(Tracer, ExportsForPerfetto) {
 
 TEST_F(Tracer, RefusesTruncatedAndForeignTraces) {
   run_with_hooks(counting);
-  workspace.shell("head -c 3000 t.log >cut.log; echo '# call_trace v1' >foreign.log; : >empty.log; gcc -g -O1 prog.c -o prog");
-  for (const auto& [file, words] : {std::pair("cut.log", "is truncated"), {"foreign.log", "not a trace"}, {"empty.log", "is empty"}, {"t.log", "has been rebuilt"}}) {
+  workspace.shell(
+      "head -c 3000 t.log >cut.log; echo '# call_trace v1' >foreign.log; : >empty.log; gcc -g -O1 "
+      "prog.c -o prog");
+  for (const auto& [file, words] : {std::pair("cut.log", "is truncated"),
+                                    {"foreign.log", "not a trace"},
+                                    {"empty.log", "is empty"},
+                                    {"t.log", "has been rebuilt"}}) {
     const Reply reply = workspace.run({"port", "show", file});
     EXPECT_EQ(reply.status, 2) << file;
     EXPECT_THAT(reply.err, HasSubstr(words));

@@ -43,7 +43,8 @@ fn main() {{
     }}
     println!("{{}}", twice(n));
 }}
-)", body);
+)",
+                     body);
 }
 
 class Port : public ::testing::Test {
@@ -51,7 +52,9 @@ class Port : public ::testing::Test {
   void SetUp() override {
     REQUIRE_TOOL("make");
     REQUIRE_TOOL("cargo");
-    workspace.set("RUSTUP_HOME", environment_variable("RUSTUP_HOME").value_or(environment_variable("HOME").value_or("") + "/.rustup"));
+    workspace.set("RUSTUP_HOME",
+                  environment_variable("RUSTUP_HOME")
+                      .value_or(environment_variable("HOME").value_or("") + "/.rustup"));
   }
 
   void write_c(std::string_view source) const {
@@ -61,11 +64,16 @@ class Port : public ::testing::Test {
 
   void write_rust(std::string_view source, std::string_view library = "") const {
     workspace.write(library.empty() ? "rust/src/main.rs" : "rust/src/lib.rs", source);
-    workspace.write("rust/Cargo.toml", fmt::format("[package]\nname = \"prog\"\nversion = \"0.1.0\"\nedition = \"2021\"\n[workspace]\n{}",
-                                                   library.empty() ? "" : fmt::format("[lib]\ncrate-type = [\"{}\"]\n", library)));
+    workspace.write(
+        "rust/Cargo.toml",
+        fmt::format(
+            "[package]\nname = \"prog\"\nversion = \"0.1.0\"\nedition = \"2021\"\n[workspace]\n{}",
+            library.empty() ? "" : fmt::format("[lib]\ncrate-type = [\"{}\"]\n", library)));
   }
 
-  void write_script(std::string_view text) const { workspace.write("test.sh", fmt::format("#!/bin/bash\n{}", text)); }
+  void write_script(std::string_view text) const {
+    workspace.write("test.sh", fmt::format("#!/bin/bash\n{}", text));
+  }
 
   void write_pair(std::string_view body, std::string_view script) const {
     write_c(doubling_c);
@@ -74,8 +82,10 @@ class Port : public ::testing::Test {
   }
 
   /// With the sides that `sides` names: "c", "rust" or both.
-  Reply run(const std::string& verb, std::vector<std::string> more = {}, std::initializer_list<std::string> sides = {"c", "rust"}) const {
-    more.insert(more.begin(), {"port", verb, "--tests", script, "--program", program_path, "--json"});
+  Reply run(const std::string& verb, std::vector<std::string> more = {},
+            std::initializer_list<std::string> sides = {"c", "rust"}) const {
+    more.insert(more.begin(),
+                {"port", verb, "--tests", script, "--program", program_path, "--json"});
     for (const std::string& side : sides) {
       more.insert(more.end(), {"--" + side, side});
     }
@@ -83,7 +93,8 @@ class Port : public ::testing::Test {
   }
 
   void copy_case(const std::string& name) {
-    fs::copy(source_root() / "tests/cases/port" / name, workspace.path(), fs::copy_options::recursive);
+    fs::copy(source_root() / "tests/cases/port" / name, workspace.path(),
+             fs::copy_options::recursive);
     script = "base_test.sh";
   }
 
@@ -97,7 +108,8 @@ class Port : public ::testing::Test {
 
   static std::string first_suspect(const Reply& reply) {
     const Json suspects = reply.json.is_object() ? reply.json.at("suspects") : Json::array();
-    return suspects.empty() ? "none: " + reply.out + reply.err : suspects[0].at("function").get<std::string>();
+    return suspects.empty() ? "none: " + reply.out + reply.err
+                            : suspects[0].at("function").get<std::string>();
   }
 
   Workspace workspace;

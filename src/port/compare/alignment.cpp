@@ -80,13 +80,17 @@ struct Meeting {
 class Aligner {
  public:
   Aligner(const Flow& flow, std::span<const Pair> pairs, const MatchObserver& observe)
-      : flow_(flow), pairs_(pairs), observe_(observe), c_(flow.c.events()),
+      : flow_(flow),
+        pairs_(pairs),
+        observe_(observe),
+        c_(flow.c.events()),
         waiting_(c_.catalogue().functions.size()),
         pair_of_(flow.rust.run->catalogue->functions.size(), no_function) {
     result_.matched.resize(pairs.size());
     for (const Pair& pair : pairs) {
       pair_of_[pair.rust] = static_cast<std::uint32_t>(checks_.size());
-      checks_.push_back({std::vector(pair.inputs.size(), Checks::Untried), std::vector(pair.outputs.size(), Checks::Untried),
+      checks_.push_back({std::vector(pair.inputs.size(), Checks::Untried),
+                         std::vector(pair.outputs.size(), Checks::Untried),
                          std::ranges::any_of(pair.inputs, &Link::is_key)});
       Waiting& waiting = waiting_[pair.c];
       waiting.is_paired = true;
@@ -131,7 +135,8 @@ class Aligner {
     }
     ++c_time_;
     if (event->kind == Event::Kind::Printed) {
-      if (printed_at_ == 0 && flow_.departure.offsets && event->printed > flow_.departure.offsets->first) {
+      if (printed_at_ == 0 && flow_.departure.offsets &&
+          event->printed > flow_.departure.offsets->first) {
         printed_at_ = c_time_;
         printer_ = c_open_.empty() ? 0 : c_open_.back()->entered;
         printer_function_ = c_open_.empty() ? no_function : c_open_.back()->function;
@@ -143,7 +148,8 @@ class Aligner {
       return true;
     }
     const auto keep = [&](std::vector<Value>& values, std::size_t wanted) {
-      values.assign(event->values.begin(), event->values.begin() + std::min(wanted, event->values.size()));
+      values.assign(event->values.begin(),
+                    event->values.begin() + std::min(wanted, event->values.size()));
     };
     if (event->kind == Event::Kind::Entered) {
       Held call = new_call(event->function);
@@ -168,7 +174,9 @@ class Aligner {
     Call& call = *free_.back();
     free_.pop_back();
     call.function = function;
-    call.caller = c_open_.empty() ? no_function : waiting_[c_open_.back()->function].is_frame ? c_open_.back()->function : c_open_.back()->caller;
+    call.caller = c_open_.empty()                               ? no_function
+                  : waiting_[c_open_.back()->function].is_frame ? c_open_.back()->function
+                                                                : c_open_.back()->caller;
     call.entered = c_time_;
     call.ended = never;
     call.is_taken = false;
@@ -189,13 +197,16 @@ class Aligner {
     }
   }
 
-  void miss(const Call& call) { note_in_c({Kind::Missing, call.function, call.caller}, call.entered, call.entered, call.caller); }
+  void miss(const Call& call) {
+    note_in_c({Kind::Missing, call.function, call.caller}, call.entered, call.entered, call.caller);
+  }
 
   /// What happened in C at that time is due by the first meeting after it.
   void note_in_c(Symptom symptom, std::uint64_t c_time, std::uint64_t c_call, std::uint32_t scope) {
     const auto next = std::ranges::upper_bound(meetings_, c_time, {}, &Meeting::c);
     const std::uint64_t before = next == meetings_.begin() ? 0 : next[-1].rust;
-    result_.differences.try_emplace(symptom, symptom, next == meetings_.end() ? time_ : next->rust, before, c_call, absent, absent, 0, scope);
+    result_.differences.try_emplace(symptom, symptom, next == meetings_.end() ? time_ : next->rust,
+                                    before, c_call, absent, absent, 0, scope);
   }
 
   void note_printing() {
@@ -208,7 +219,8 @@ class Aligner {
   void forget_old_meetings() {
     const auto kept = meetings_.end() - most_meetings / 2;
     for (Waiting& waiting : waiting_) {
-      for (; !waiting.calls.empty() && waiting.calls.front()->entered < kept->c; waiting.calls.pop_front()) {
+      for (; !waiting.calls.empty() && waiting.calls.front()->entered < kept->c;
+           waiting.calls.pop_front()) {
         miss(*waiting.calls.front());
       }
     }
@@ -244,24 +256,31 @@ class Aligner {
   }
 
   /// The place of the call to take, if any.
-  std::optional<std::size_t> choose(std::uint32_t number, const Frame& caller, std::span<const Value> values) {
+  std::optional<std::size_t> choose(std::uint32_t number, const Frame& caller,
+                                    std::span<const Value> values) {
     const Pair& pair = pairs_[number];
     const std::deque<Held>& calls = waiting_[pair.c].calls;
     const std::uint64_t from = caller.scope == nullptr ? 0 : caller.scope->entered;
     std::size_t first = 0;
     if (!calls.empty() && (calls.front()->entered <= from || pair.is_loose)) {
-      const auto is_before = [&](const Held& call) { return call->entered <= from || (pair.is_loose && call->is_passed && !meetings_.empty() && call->entered + 2 * window < meetings_.back().c); };
+      const auto is_before = [&](const Held& call) {
+        return call->entered <= from || (pair.is_loose && call->is_passed && !meetings_.empty() &&
+                                         call->entered + 2 * window < meetings_.back().c);
+      };
       first = std::ranges::partition_point(calls, is_before) - calls.begin();
     }
     std::optional<std::size_t> in_order;
     std::optional<std::size_t> by_inputs;
     const Call* call = nullptr;
-    for (std::size_t place = first; place < first + (pair.is_loose ? loose_window : window) && (call = waiting_at(calls, place, caller.scope)) != nullptr; ++place) {
+    for (std::size_t place = first; place < first + (pair.is_loose ? loose_window : window) &&
+                                    (call = waiting_at(calls, place, caller.scope)) != nullptr;
+         ++place) {
       const bool has_same_caller = call->caller == caller.paired;
       if (keys_agree(pair, call->inputs, values)) {
         if (has_same_caller) {
           // gcc evaluates arguments from the right, so siblings may be swapped.
-          return in_order && !pair.is_loose && calls[*in_order]->ended > call->entered ? in_order : place;
+          return in_order && !pair.is_loose && calls[*in_order]->ended > call->entered ? in_order
+                                                                                       : place;
         }
         by_inputs = by_inputs.value_or(place);
       } else if (has_same_caller && !in_order) {
@@ -272,7 +291,9 @@ class Aligner {
       return in_order;
     }
     // The port may have moved the call into or out of a function that both sides have.
-    for (std::size_t place = first - std::min(first, window); !by_inputs && checks_[number].has_keys && place < std::min(calls.size(), first + window); ++place) {
+    for (std::size_t place = first - std::min(first, window);
+         !by_inputs && checks_[number].has_keys && place < std::min(calls.size(), first + window);
+         ++place) {
       if (keys_agree(pair, calls[place]->inputs, values)) {
         by_inputs = place;
       }
@@ -282,7 +303,8 @@ class Aligner {
 
   void enter(const Event& event) {
     const Frame& caller = frames_.back();
-    Frame frame{pair_of_[event.function], nullptr, caller.scope, caller.paired, 0, caller.is_tainted};
+    Frame frame{pair_of_[event.function], nullptr, caller.scope, caller.paired, 0,
+                caller.is_tainted};
     if (frame.pair != no_function) {
       const Pair& pair = pairs_[frame.pair];
       Waiting& waiting = waiting_[pair.c];
@@ -292,9 +314,12 @@ class Aligner {
         waiting.calls.erase(waiting.calls.begin() + *place);
         take(frame, event.values);
       } else {
-        note({Kind::Extra, frame.pair, caller.paired}, caller.scope == nullptr ? 0 : caller.scope->entered);
+        note({Kind::Extra, frame.pair, caller.paired},
+             caller.scope == nullptr ? 0 : caller.scope->entered);
         // The port asks again what the original remembered.
-        if (checks_[frame.pair].has_keys && pair.is_loose && waiting.last_taken && waiting.last_taken->ended != never && keys_agree(pair, waiting.last_taken->inputs, event.values)) {
+        if (checks_[frame.pair].has_keys && pair.is_loose && waiting.last_taken &&
+            waiting.last_taken->ended != never &&
+            keys_agree(pair, waiting.last_taken->inputs, event.values)) {
           frame.own = waiting.last_taken;
         }
       }
@@ -316,9 +341,15 @@ class Aligner {
     int evidence = 0;
     for (std::uint32_t index = 0; index < links.size(); ++index) {
       const Link& link = links[index];
-      const Agreement agreement = check({Kind::Input, frame.pair, index}, checks_[frame.pair].inputs[index], link, frame, link.c.in(call.inputs), values);
-      frame.is_tainted |= link.is_key && agreement == Agreement::Different && link.c.leaf->depth == 0;
-      evidence += !link.is_key ? 0 : agreement == Agreement::Different ? -static_cast<int>(links.size()) : agreement == Agreement::Same ? 1 : 0;
+      const Agreement agreement =
+          check({Kind::Input, frame.pair, index}, checks_[frame.pair].inputs[index], link, frame,
+                link.c.in(call.inputs), values);
+      frame.is_tainted |= (link.is_key || link.prior > 0.6) && agreement == Agreement::Different &&
+                          link.c.leaf->depth == 0;
+      evidence += !link.is_key                        ? 0
+                  : agreement == Agreement::Different ? -static_cast<int>(links.size())
+                  : agreement == Agreement::Same      ? 1
+                                                      : 0;
     }
     frame.sound_since = evidence >= 3 && !frame.is_tainted ? time_ : 0;
     agreed_time_ = time_;
@@ -336,11 +367,13 @@ class Aligner {
     }
   }
 
-  Agreement check(Symptom symptom, Checks::State& state, const Link& link, const Frame& frame, Value c, std::span<const Value> values) {
+  Agreement check(Symptom symptom, Checks::State& state, const Link& link, const Frame& frame,
+                  Value c, std::span<const Value> values) {
     const Value rust = link.rust.in(values);
     const Agreement agreement = compare(link, c, rust);
     if (agreement == Agreement::Different && state != Checks::Failed) {
-      result_.differences[symptom] = {symptom, time_, agreed_time_, frame.own->entered, c, rust, frame.sound_since};
+      result_.differences[symptom] = {symptom, time_, agreed_time_,     frame.own->entered,
+                                      c,       rust,  frame.sound_since};
       state = Checks::Failed;
     } else if (agreement == Agreement::Same && state == Checks::Untried) {
       state = Checks::Tried;
@@ -351,7 +384,8 @@ class Aligner {
   void leave(const Event& event) {
     const Frame frame = std::move(frames_.back());
     frames_.pop_back();
-    const bool is_cut = event.kind == Event::Kind::Unfinished && flow_.rust.run->head.gaps != 0 && flow_.rust.run->head.ending == trace::format::Ending::Exited;
+    const bool is_cut = event.kind == Event::Kind::Unfinished && flow_.rust.run->head.gaps != 0 &&
+                        flow_.rust.run->head.ending == trace::format::Ending::Exited;
     if (event.kind != Event::Kind::Returned) {
       // Only the innermost: the rest follow from it.
       if (!is_cut && time_ != unreturned_time_ + 1) {
@@ -370,17 +404,18 @@ class Aligner {
     }
     meet(call.ended);
     const std::vector<Link>& links = pairs_[frame.pair].outputs;
-    for (std::uint32_t index = 0; index < links.size() && (call.has_returned || flow_.c.run->head.gaps == 0); ++index) {
-      check({Kind::Output, frame.pair, index}, checks_[frame.pair].outputs[index], links[index], frame, output_of(links[index], call.outputs, call.has_returned), event.values);
+    for (std::uint32_t index = 0;
+         index < links.size() && (call.has_returned || flow_.c.run->head.gaps == 0); ++index) {
+      check({Kind::Output, frame.pair, index}, checks_[frame.pair].outputs[index], links[index],
+            frame, output_of(links[index], call.outputs, call.has_returned), event.values);
     }
     agreed_time_ = time_;
   }
 
-  
-
   Alignment finish() {
     for (std::uint32_t pair = 0; pair < checks_.size(); ++pair) {
-      for (const auto& [kind, states] : {std::pair(Kind::Input, &checks_[pair].inputs), {Kind::Output, &checks_[pair].outputs}}) {
+      for (const auto& [kind, states] : {std::pair(Kind::Input, &checks_[pair].inputs),
+                                         {Kind::Output, &checks_[pair].outputs}}) {
         for (std::uint32_t link = 0; link < states->size(); ++link) {
           if ((*states)[link] != Checks::Untried) {
             result_.compared.insert({kind, pair, link});
@@ -401,7 +436,7 @@ class Aligner {
   std::vector<Waiting> waiting_;
   std::deque<Held> ahead_;
   std::vector<Held> c_open_;
-  
+
   std::vector<Frame> frames_;
   std::vector<std::uint32_t> pair_of_;
   std::vector<Checks> checks_;
@@ -419,7 +454,8 @@ class Aligner {
 
 }  // namespace
 
-Alignment align(const Flow& flow, std::span<const Pair> pairs, const MatchObserver& observe, std::uint64_t until) {
+Alignment align(const Flow& flow, std::span<const Pair> pairs, const MatchObserver& observe,
+                std::uint64_t until) {
   return Aligner(flow, pairs, observe).run(until);
 }
 

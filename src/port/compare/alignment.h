@@ -54,6 +54,7 @@ struct Alignment {
 using MatchObserver = std::function<void(std::uint64_t, std::uint64_t)>;
 
 /// Stops after the Rust event at `until`.
-Alignment align(const Flow& flow, std::span<const Pair> pairs, const MatchObserver& observe = {}, std::uint64_t until = ~std::uint64_t{0});
+Alignment align(const Flow& flow, std::span<const Pair> pairs, const MatchObserver& observe = {},
+                std::uint64_t until = ~std::uint64_t{0});
 
 }  // namespace assay::port

@@ -14,7 +14,8 @@ void Beliefs::learn(const Flow& flow, const Alignment& alignment) {
   for (const auto& [symptom, difference] : alignment.differences) {
     ++clean_[symptom].differed;
     if (symptom.kind == Kind::Extra || symptom.kind == Kind::Missing) {
-      ++clean_counts_[symptom.kind == Kind::Extra ? pairs_[symptom.subject].c : symptom.subject].differed;
+      ++clean_counts_[symptom.kind == Kind::Extra ? pairs_[symptom.subject].c : symptom.subject]
+            .differed;
     }
   }
   for (std::size_t pair = 0; pair < pairs_.size(); ++pair) {
@@ -28,7 +29,8 @@ double Beliefs::in_link(const Symptom& symptom) const {
   const Pair& pair = pairs_[symptom.subject];
   const Link& link = (symptom.kind == Kind::Input ? pair.inputs : pair.outputs)[symptom.detail];
   // Without agreeing values, names alone say more of a result than of an argument.
-  const double prior = link.support > 0 ? link.prior : link.prior * (symptom.kind == Kind::Input ? 0.75 : 0.85);
+  const double prior =
+      link.support > 0 ? link.prior : link.prior * (symptom.kind == Kind::Input ? 0.75 : 0.85);
   const double belief = 1 - (1 - link.support) * (1 - prior);
   const auto clean = clean_.find(symptom);
   if (clean == clean_.end() || clean->second.compared == 0) {
@@ -43,12 +45,20 @@ double Beliefs::in_link(const Symptom& symptom) const {
   if (link.prior >= 0.55 && (link.mapping.empty() || link.support > 0.9)) {
     return std::max(belief, 0.75) * (0.7 + 0.25 * agreeing);
   }
+  if (link.rust.is_result() && link.support > 0.95 && agreeing > 0.5) {
+    return agreeing * 0.8;
+  }
   const bool is_hash = link.c.kind == Column::Kind::Edges || link.c.kind == Column::Kind::Whole;
-  return belief * (is_hash && link.support > 0.7 && !link.rust.leaf->is_guessed && link.rust.leaf->kind != trace::Leaf::Kind::Text ? 0.3 + 0.5 * agreeing : link.prior > 0.3 ? 0.4 * agreeing * agreeing : 0.1 * agreeing * agreeing * agreeing);
+  return belief * (is_hash && link.support > 0.7 && !link.rust.leaf->is_guessed &&
+                           link.rust.leaf->kind != trace::Leaf::Kind::Text
+                       ? 0.3 + 0.5 * agreeing
+                   : link.prior > 0.3 ? 0.4 * agreeing * agreeing
+                                      : 0.1 * agreeing * agreeing * agreeing);
 }
 
 double Beliefs::in_count(const Symptom& symptom) const {
-  const std::uint32_t function = symptom.kind == Kind::Extra ? pairs_[symptom.subject].c : symptom.subject;
+  const std::uint32_t function =
+      symptom.kind == Kind::Extra ? pairs_[symptom.subject].c : symptom.subject;
   const auto counts = clean_counts_.find(function);
   const Record record = counts == clean_counts_.end() ? Record{} : counts->second;
   const Pair& pair = *std::ranges::find(pairs_, function, &Pair::c);
@@ -83,7 +93,8 @@ double Beliefs::in(const Symptom& symptom, const Flow& flow) const {
 }
 
 double Beliefs::matched_share(std::uint32_t pair) const {
-  return static_cast<double>(matched_[pair].second + 1) / static_cast<double>(matched_[pair].first + 1);
+  return static_cast<double>(matched_[pair].second + 1) /
+         static_cast<double>(matched_[pair].first + 1);
 }
 
 }  // namespace assay::port

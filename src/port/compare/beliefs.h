@@ -7,7 +7,8 @@ namespace assay::port {
 
 class Beliefs {
  public:
-  Beliefs(const Survey& survey, std::span<const Pair> pairs) : survey_(survey), pairs_(pairs), matched_(pairs.size()) {}
+  Beliefs(const Survey& survey, std::span<const Pair> pairs)
+      : survey_(survey), pairs_(pairs), matched_(pairs.size()) {}
 
   void learn(const Flow& flow, const Alignment& alignment);
   double in(const Symptom& symptom, const Flow& flow) const;

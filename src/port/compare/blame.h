@@ -1,7 +1,8 @@
 // From a difference to the functions that may have caused it.
 //
 // The function at work when it showed is the first suspect. But a value may have come from a call
-// that could not be checked, since the original has no such function, or keeps that value otherwise.
+// that could not be checked, since the original has no such function, or keeps that value
+// otherwise.
 #pragma once
 
 #include "port/compare/beliefs.h"
@@ -24,7 +25,8 @@ struct Scene {
 
 class Blamer {
  public:
-  Blamer(const Survey& survey, std::span<const Pair> pairs, const Beliefs& beliefs, std::span<const Flow> flows);
+  Blamer(const Survey& survey, std::span<const Pair> pairs, const Beliefs& beliefs,
+         std::span<const Flow> flows);
 
   /// One for each difference, which must be in the order of their times.
   std::vector<Scene> examine(const Flow& flow, std::span<const Difference> differences) const;

@@ -23,7 +23,11 @@ std::vector<Column> columns_of(std::span<const Leaf> leaves) {
       columns.push_back({&leaf, Column::Kind::Whole, leaf.index + trace::format::Whole});
     } else {
       const bool is_class = leaf.kind == Leaf::Kind::Choice || leaf.kind == Leaf::Kind::Presence;
-      columns.push_back({&leaf, is_class ? Column::Kind::Class : leaf.kind == Leaf::Kind::Float ? Column::Kind::Real : Column::Kind::Integer, leaf.index});
+      columns.push_back({&leaf,
+                         is_class                         ? Column::Kind::Class
+                         : leaf.kind == Leaf::Kind::Float ? Column::Kind::Real
+                                                          : Column::Kind::Integer,
+                         leaf.index});
     }
   }
   return columns;
@@ -40,7 +44,9 @@ Value canonical(const Column& column, Value value) {
   if (column.size() == 1) {
     return value & 0xFF;
   }
-  return static_cast<std::int64_t>(value) == static_cast<std::int32_t>(value) ? static_cast<std::uint32_t>(value) : value;
+  return static_cast<std::int64_t>(value) == static_cast<std::int32_t>(value)
+             ? static_cast<std::uint32_t>(value)
+             : value;
 }
 
 bool is_telling(const Column& column, Value value) {
@@ -51,7 +57,8 @@ bool is_telling(const Column& column, Value value) {
 bool reals_agree(const Column& left, Value one, const Column& right, Value other) {
   const double first = trace::as_real(one, left.leaf->size);
   const double second = trace::as_real(other, right.leaf->size);
-  const double tolerance = std::min(left.leaf->size, right.leaf->size) == sizeof(float) ? 1e-6 : 1e-13;
+  const double tolerance =
+      std::min(left.leaf->size, right.leaf->size) == sizeof(float) ? 1e-6 : 1e-13;
   return first == second || (std::isnan(first) && std::isnan(second)) ||
          std::abs(first - second) <= tolerance * std::min(std::abs(first), std::abs(second));
 }

@@ -19,7 +19,9 @@ struct Column {
   /// Of the number; a sequence's length has 8.
   unsigned size() const { return leaf->is_sequence() ? 8 : leaf->size; }
   bool is_result() const { return leaf->root == trace::Leaf::Root::Result; }
-  Value in(std::span<const Value> values) const { return index < values.size() ? values[index] : absent; }
+  Value in(std::span<const Value> values) const {
+    return index < values.size() ? values[index] : absent;
+  }
 };
 
 std::vector<Column> columns_of(std::span<const trace::Leaf> leaves);
@@ -41,7 +43,8 @@ inline bool agree(const Column& left, Value one, const Column& right, Value othe
   }
   const unsigned unused = 64 - 8 * std::min(left.size(), right.size());
   const auto fits = [&](Value value) {
-    return value << unused >> unused == value || static_cast<Value>(static_cast<std::int64_t>(value << unused) >> unused) == value;
+    return value << unused >> unused == value ||
+           static_cast<Value>(static_cast<std::int64_t>(value << unused) >> unused) == value;
   };
   return one << unused == other << unused && fits(one) && fits(other);
 }

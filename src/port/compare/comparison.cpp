@@ -16,7 +16,9 @@ constexpr std::size_t most_suspects = 5;
 constexpr std::size_t most_shown_flows = 8;
 
 Origin origin_of(const trace::Function& function, const Recording& recording) {
-  return {function.name, {(fs::path(recording.origin) / function.file).lexically_normal(), function.line}, function.last_line};
+  return {function.name,
+          {(fs::path(recording.origin) / function.file).lexically_normal(), function.line},
+          function.last_line};
 }
 
 /// A difference, and the chance that it is the first real one of its flow.
@@ -39,14 +41,17 @@ std::vector<Lead> leads_of(const Flow& flow, const Alignment& alignment, const B
   std::ranges::stable_sort(all, {}, [](const Lead& lead) {
     const Difference& own = lead.difference;
     const bool is_rare = own.rust_value > UINT16_MAX && own.rust_value != absent;
-    return std::pair(own.time, -lead.chance - (own.symptom.kind <= Kind::Output ? 0.25 : 0) - (is_rare ? 0.1 : 0));
+    return std::pair(own.time, -lead.chance - (own.symptom.kind <= Kind::Output ? 0.25 : 0) -
+                                   (is_rare ? 0.1 : 0));
   });
   // A call that goes wrong from right inputs needs no earlier cause, so what came before it may be
   // only the port's own way of getting there.
-  const auto proof = std::ranges::find_if(all, [](const Lead& lead) { return lead.difference.sound_since != 0 && lead.chance > 0.85; });
+  const auto proof = std::ranges::find_if(
+      all, [](const Lead& lead) { return lead.difference.sound_since != 0 && lead.chance > 0.85; });
   double doubt = 0.35;
   for (Lead& lead : all) {
-    if (proof != all.end() && lead.difference.time < proof->difference.sound_since && lead.difference.sound_since == 0) {
+    if (proof != all.end() && lead.difference.time < proof->difference.sound_since &&
+        lead.difference.sound_since == 0) {
       lead.chance *= std::exchange(doubt, doubt * 0.8);
     }
   }
@@ -64,8 +69,12 @@ std::vector<Lead> leads_of(const Flow& flow, const Alignment& alignment, const B
 
 class Investigation {
  public:
-  Investigation(const Recording& golden, const Recording& port, std::span<const Flow> flows, const settings::Settings& settings)
-      : golden_(golden), port_(port), flows_(flows), workers_(settings.jobs.value_or(available_cores())),
+  Investigation(const Recording& golden, const Recording& port, std::span<const Flow> flows,
+                const settings::Settings& settings)
+      : golden_(golden),
+        port_(port),
+        flows_(flows),
+        workers_(settings.jobs.value_or(available_cores())),
         survey_(survey(flows, *golden.catalogue, *port.catalogue)),
         pairs_(pair_functions(survey_, settings.port.pairs)) {
     learn_links(survey_, pairs_);
@@ -76,13 +85,17 @@ class Investigation {
     std::ranges::copy_if(survey_.flows, std::back_inserter(chosen), &Flow::is_clean);
     const std::size_t first_blamed = chosen.size();
     for (const Flow& flow : flows_) {
-      if (flow.may_blame && (chosen.size() < first_blamed + most_examined_flows / 2 || (flow.is_spoiling && chosen.size() < first_blamed + most_examined_flows))) {
+      if (flow.may_blame &&
+          (chosen.size() < first_blamed + most_examined_flows / 2 ||
+           (flow.is_spoiling && chosen.size() < first_blamed + most_examined_flows))) {
         chosen.push_back(&flow);
       }
     }
     std::vector<Alignment> alignments(chosen.size());
     const Workers::Slot slot(workers_);
-    workers_.for_each(chosen.size(), [&](std::size_t index) { alignments[index] = align(*chosen[index], pairs_); });
+    workers_.for_each(chosen.size(), [&](std::size_t index) {
+      alignments[index] = align(*chosen[index], pairs_);
+    });
     Beliefs beliefs(survey_, pairs_);
     for (std::size_t index = 0; index < chosen.size(); ++index) {
       beliefs.learn(*chosen[index], alignments[index]);
@@ -100,27 +113,6 @@ class Investigation {
       }
     });
     weigh(found);
-    if (getenv("ASSAY_DEBUG") != nullptr) { debug(beliefs); }
-  }
-
-  void debug(const Beliefs& beliefs) {
-    for (std::uint32_t p = 0; p < pairs_.size(); ++p) {
-      const Pair& pair = pairs_[p];
-      fmt::print(stderr, "PAIR {} {} {:.2f} loose={}\n", survey_.c[pair.c].function->name, survey_.rust[pair.rust].function->name, pair.confidence, pair.is_loose);
-      for (const Kind kind : {Kind::Input, Kind::Output}) {
-        const auto& links = kind == Kind::Input ? pair.inputs : pair.outputs;
-        for (std::uint32_t l = 0; l < links.size(); ++l) {
-          const Link& link = links[l];
-          fmt::print(stderr, "  LINK {} {} ~ {} k{} map{} p{:.2f} s{:.2f} key{} b{:.2f}\n", kind == Kind::Input ? "in" : "out", link.c.leaf ? link.c.leaf->path : "-", link.rust.leaf->path, int(link.rust.kind), link.mapping.size(), link.prior, link.support, int(link.is_key), beliefs.in_link({kind, p, l}));
-        }
-      }
-    }
-    for (const Lead& lead : leads_) {
-      if (lead.chance < 0.03) continue;
-      std::string shares;
-      for (const Share& share : lead.scene.shares) if (share.weight > 0.07) shares += fmt::format(" {}={:.2f}", survey_.rust[share.function].function->name, share.weight);
-      fmt::print(stderr, "LEAD t{} @{} {:.2f} {} |{}\n", lead.flow->test, lead.difference.time, lead.chance, describe(lead, path_to(lead.flow->c, lead.difference.c_call), path_to(lead.flow->rust, lead.scene.rust_call)), shares);
-    }
   }
 
   std::vector<Suspect> suspects() const {
@@ -146,7 +138,8 @@ class Investigation {
       }
     }
     std::vector<Case> ranked;
-    std::ranges::copy_if(cases | std::views::values, std::back_inserter(ranked), [&](const Case& one) { return one.total > 0.01 * total; });
+    std::ranges::copy_if(cases | std::views::values, std::back_inserter(ranked),
+                         [&](const Case& one) { return one.total > 0.01 * total; });
     std::ranges::stable_sort(ranked, std::greater(), &Case::total);
     ranked.resize(std::min(ranked.size(), most_suspects));
     std::map<const Lead*, Suspect> scenes;
@@ -178,10 +171,12 @@ class Investigation {
     }
     std::vector<AlignedFlow> aligned;
     for (const auto& [test, lead] : best | std::views::take(most_shown_flows)) {
-      aligned.push_back({test, present(*lead).evidence, lead->scene.rust_call, rows_around(*lead->flow, pairs_, lead->scene.rust_call)});
+      aligned.push_back({test, present(*lead).evidence, lead->scene.rust_call,
+                         rows_around(*lead->flow, pairs_, lead->scene.rust_call)});
     }
     for (const Flow& flow : flows_) {
-      if (best.empty() && aligned.size() < most_shown_flows && (aligned.empty() || aligned.back().test != flow.test)) {
+      if (best.empty() && aligned.size() < most_shown_flows &&
+          (aligned.empty() || aligned.back().test != flow.test)) {
         aligned.push_back({flow.test, "", 0, rows_around(flow, pairs_, 200)});
       }
     }
@@ -198,7 +193,8 @@ class Investigation {
         continue;
       }
       const Flow& flow = *leads.front().flow;
-      const double own = weight * (flow.test == spoiled_test ? 0.15 : 1) * (flow.is_spoiling ? 1 : 0.5);
+      const double own =
+          weight * (flow.test == spoiled_test ? 0.15 : 1) * (flow.is_spoiling ? 1 : 0.5);
       for (Lead& lead : leads) {
         lead.chance *= own;
         leads_.push_back(std::move(lead));
@@ -211,10 +207,12 @@ class Investigation {
   }
 
   const Link& link_of(const Symptom& symptom) const {
-    return (symptom.kind == Kind::Input ? pairs_[symptom.subject].inputs : pairs_[symptom.subject].outputs)[symptom.detail];
+    return (symptom.kind == Kind::Input ? pairs_[symptom.subject].inputs
+                                        : pairs_[symptom.subject].outputs)[symptom.detail];
   }
 
-  static ValueRow row_of(const Link& link, bool is_output, const Invocation& c, const Invocation& rust) {
+  static ValueRow row_of(const Link& link, bool is_output, const Invocation& c,
+                         const Invocation& rust) {
     const std::span c_values(is_output ? c.outputs : c.inputs);
     const std::span rust_values(is_output ? rust.outputs : rust.inputs);
     const Value own = is_output ? output_of(link, c_values, c.has_returned) : link.c.in(c_values);
@@ -222,31 +220,42 @@ class Investigation {
     const bool has_value = link.c.leaf != nullptr && own != never_returned;
     return {is_output,
             has_value ? link.c.leaf->path : "the call",
-            agreement == Agreement::Unknown ? "" : has_value ? show_value(*link.c.leaf, c_values) : c.has_returned ? "returned" : "never returned",
+            agreement == Agreement::Unknown ? ""
+            : has_value                     ? show_value(*link.c.leaf, c_values)
+            : c.has_returned                ? "returned"
+                                            : "never returned",
             link.rust.leaf->path,
             show_value(*link.rust.leaf, rust_values),
             agreement == Agreement::Different};
   }
 
-  std::string describe(const Lead& lead, std::span<const Invocation> c, std::span<const Invocation> rust) const {
+  std::string describe(const Lead& lead, std::span<const Invocation> c,
+                       std::span<const Invocation> rust) const {
     const Symptom& symptom = lead.difference.symptom;
     const std::string own = rust.empty() ? "the port" : rust.back().function->name;
     const std::string caller = rust.size() < 2 ? "the port" : rust[rust.size() - 2].function->name;
     if (symptom.kind <= Kind::Output && !c.empty() && !rust.empty()) {
-      const ValueRow row = row_of(link_of(symptom), symptom.kind == Kind::Output, c.back(), rust.back());
+      const ValueRow row =
+          row_of(link_of(symptom), symptom.kind == Kind::Output, c.back(), rust.back());
       return symptom.kind == Kind::Input
-                 ? fmt::format("{} calls {} with {} = {}, where the C has {} = {}", caller, own, row.rust_name, row.rust_value, row.c_name, row.c_value)
-                 : fmt::format("{} ends with {} = {}, where {} has {} = {}", own, row.rust_name, row.rust_value, c.back().function->name, row.c_name, row.c_value);
+                 ? fmt::format("{} calls {} with {} = {}, where the C has {} = {}", caller, own,
+                               row.rust_name, row.rust_value, row.c_name, row.c_value)
+                 : fmt::format("{} ends with {} = {}, where {} has {} = {}", own, row.rust_name,
+                               row.rust_value, c.back().function->name, row.c_name, row.c_value);
     }
     switch (symptom.kind) {
       case Kind::Extra:
         return fmt::format("{} calls {}, where the C makes no such call", caller, own);
       case Kind::Missing:
-        return fmt::format("the C calls {} here, and {} makes no such call", survey_.c[symptom.subject].function->name, own);
+        return fmt::format("the C calls {} here, and {} makes no such call",
+                           survey_.c[symptom.subject].function->name, own);
       case Kind::Unreturned:
-        return fmt::format("{} never returns, and the port {}", own, trace::describe_ending(lead.flow->rust.run->head));
+        return fmt::format("{} never returns, and the port {}", own,
+                           trace::describe_ending(lead.flow->rust.run->head));
       default:
-        return lead.flow->departure.description.empty() ? "no value was seen to differ" : "no earlier value was seen to differ, and " + lead.flow->departure.description;
+        return lead.flow->departure.description.empty()
+                   ? "no value was seen to differ"
+                   : "no earlier value was seen to differ, and " + lead.flow->departure.description;
     }
   }
 
@@ -265,15 +274,18 @@ class Investigation {
     const bool is_about_caller = (kind == Kind::Input || kind == Kind::Missing) && c.size() > 1;
     suspect.c = origin_of(*c[c.size() - (is_about_caller ? 2 : 1)].function, golden_);
     const auto pair = std::ranges::find_if(pairs_, [&](const Pair& one) {
-      return survey_.c[one.c].function == c.back().function && survey_.rust[one.rust].function == rust.back().function;
+      return survey_.c[one.c].function == c.back().function &&
+             survey_.rust[one.rust].function == rust.back().function;
     });
     if (pair == pairs_.end()) {
-      suspect.values.push_back({false, "", "", "the call", show_call(*rust.back().function, rust.back().inputs)});
+      suspect.values.push_back(
+          {false, "", "", "the call", show_call(*rust.back().function, rust.back().inputs)});
       return suspect;
     }
     for (const bool is_output : {false, true}) {
       for (const Link& link : is_output ? pair->outputs : pair->inputs) {
-        add_row(row_of(link, is_output, c.back(), rust.back()), is_output && !link.rust.is_result(), suspect.values);
+        add_row(row_of(link, is_output, c.back(), rust.back()), is_output && !link.rust.is_result(),
+                suspect.values);
       }
     }
     return suspect;
@@ -284,7 +296,9 @@ class Investigation {
       return;
     }
     // A sequence has a link for its length, and two for its items.
-    const auto same = std::ranges::find_if(rows, [&](const ValueRow& other) { return other.is_output == row.is_output && other.rust_name == row.rust_name; });
+    const auto same = std::ranges::find_if(rows, [&](const ValueRow& other) {
+      return other.is_output == row.is_output && other.rust_name == row.rust_name;
+    });
     if (same == rows.end()) {
       rows.push_back(std::move(row));
     } else if (row.differs || !same->differs) {
@@ -296,9 +310,11 @@ class Investigation {
     const std::vector<trace::Function>& functions = port_.catalogue->functions;
     const trace::Function& own = functions[share.function];
     const auto owner = std::ranges::find(functions, own.owner, &trace::Function::name);
-    suspect.rust = origin_of(own.name == own.owner || owner == functions.end() ? own : *owner, port_);
+    suspect.rust =
+        origin_of(own.name == own.owner || owner == functions.end() ? own : *owner, port_);
     suspect.rust.name = own.owner;
-    const auto pair = std::ranges::find_if(pairs_, [&](const Pair& one) { return functions[one.rust].name == own.owner; });
+    const auto pair = std::ranges::find_if(
+        pairs_, [&](const Pair& one) { return functions[one.rust].name == own.owner; });
     if (pair != pairs_.end()) {
       suspect.c = origin_of(golden_.catalogue->functions[pair->c], golden_);
     }
@@ -327,7 +343,8 @@ void for_each_run(const Recording& recording, const Visit& visit) {
 std::vector<bool> reached_in(const Recording& recording) {
   std::vector<bool> reached(recording.catalogue->functions.size());
   for_each_run(recording, [&](const trace::Run& run) {
-    for (std::size_t function = 0; run.catalogue == recording.catalogue && function < reached.size(); ++function) {
+    for (std::size_t function = 0;
+         run.catalogue == recording.catalogue && function < reached.size(); ++function) {
       reached[function] = reached[function] || run.reached[function];
     }
   });
@@ -371,9 +388,12 @@ std::uint64_t count_calls(const Recording& recording) {
   return calls;
 }
 
-Comparison compare(const Recording& golden, const Recording& port, const settings::Settings& settings, bool wants_flows) {
+Comparison compare(const Recording& golden, const Recording& port,
+                   const settings::Settings& settings, bool wants_flows) {
   Verdicts verdicts = judge(golden, port);
-  std::erase_if(verdicts.flows, [&](const Flow& flow) { return flow.c.run->catalogue != golden.catalogue || flow.rust.run->catalogue != port.catalogue; });
+  std::erase_if(verdicts.flows, [&](const Flow& flow) {
+    return flow.c.run->catalogue != golden.catalogue || flow.rust.run->catalogue != port.catalogue;
+  });
   Comparison comparison{.tests = std::move(verdicts.tests),
                         .caveats = std::move(verdicts.caveats),
                         .unreached = unreached_in(golden),
@@ -381,7 +401,8 @@ Comparison compare(const Recording& golden, const Recording& port, const setting
                         .script = golden.script,
                         .c_calls = count_calls(golden),
                         .rust_calls = count_calls(port)};
-  if (std::ranges::all_of(comparison.tests, [](const Verdict& test) { return test.result == TestResult::Pass; })) {
+  if (std::ranges::all_of(comparison.tests,
+                          [](const Verdict& test) { return test.result == TestResult::Pass; })) {
     require_rust(port);
   }
   const bool is_blaming = std::ranges::any_of(verdicts.flows, &Flow::may_blame);

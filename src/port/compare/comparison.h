@@ -56,7 +56,8 @@ struct Comparison {
   std::uint64_t rust_calls = 0;
 };
 
-Comparison compare(const Recording& golden, const Recording& port, const settings::Settings& settings, bool wants_flows);
+Comparison compare(const Recording& golden, const Recording& port,
+                   const settings::Settings& settings, bool wants_flows);
 
 /// The C functions that no test reaches.
 std::vector<Origin> unreached_in(const Recording& golden);

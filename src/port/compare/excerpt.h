@@ -20,7 +20,8 @@ std::vector<Invocation> path_to(const Stream& stream, std::uint64_t time);
 /// `name(a = 1, b = "x")`, with only the values nearest to hand.
 std::string show_call(const trace::Function& function, std::span<const Value> inputs);
 /// The result, and what changed.
-std::string show_return(const trace::Function& function, std::span<const Value> inputs, std::span<const Value> outputs);
+std::string show_return(const trace::Function& function, std::span<const Value> inputs,
+                        std::span<const Value> outputs);
 
 /// A C call, a Rust call, or one of each that answer each other.
 struct AlignedRow {
@@ -29,6 +30,7 @@ struct AlignedRow {
 };
 
 /// Some hundreds of rows, most of them before the Rust time.
-std::vector<AlignedRow> rows_around(const Flow& flow, std::span<const Pair> pairs, std::uint64_t time);
+std::vector<AlignedRow> rows_around(const Flow& flow, std::span<const Pair> pairs,
+                                    std::uint64_t time);
 
 }  // namespace assay::port

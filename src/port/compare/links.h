@@ -19,7 +19,8 @@ inline Value class_of(const Link& link, Value value) {
   }
   const unsigned unused = 64 - 8 * link.c.size();
   const auto number = static_cast<std::int64_t>(value << unused) >> unused;
-  return number == -1 || (number < 0 && link.c.leaf->kind == trace::Leaf::Kind::Signed) ? ~Value{0} : 1;
+  return number == -1 || (number < 0 && link.c.leaf->kind == trace::Leaf::Kind::Signed) ? ~Value{0}
+                                                                                        : 1;
 }
 
 inline Agreement compare(const Link& link, Value c, Value rust) {
@@ -27,10 +28,14 @@ inline Agreement compare(const Link& link, Value c, Value rust) {
     return Agreement::Unknown;
   }
   if (link.mapping.empty()) {
-    return c == never_returned ? Agreement::Unknown : agree(link.c, c, link.rust, rust) ? Agreement::Same : Agreement::Different;
+    return c == never_returned                 ? Agreement::Unknown
+           : agree(link.c, c, link.rust, rust) ? Agreement::Same
+                                               : Agreement::Different;
   }
   const auto expected = link.mapping.find(class_of(link, c));
-  return expected == link.mapping.end() ? Agreement::Unknown : expected->second == rust ? Agreement::Same : Agreement::Different;
+  return expected == link.mapping.end() ? Agreement::Unknown
+         : expected->second == rust     ? Agreement::Same
+                                        : Agreement::Different;
 }
 
 inline bool keys_agree(const Pair& pair, std::span<const Value> c, std::span<const Value> rust) {

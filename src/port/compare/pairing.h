@@ -36,6 +36,7 @@ struct Pair {
 
 /// A Rust function is in one pair at most. The pairs have no links yet. Throws if one that the
 /// user gave names no function.
-std::vector<Pair> pair_functions(const Survey& survey, std::span<const settings::FunctionPair> given);
+std::vector<Pair> pair_functions(const Survey& survey,
+                                 std::span<const settings::FunctionPair> given);
 
 }  // namespace assay::port

@@ -14,10 +14,12 @@ constexpr std::size_t most_values = 6'000'000;
 
 /// Past the first few, 16 for each doubling.
 bool is_sampled(std::uint64_t ordinal) {
-  return ordinal < first_samples || std::countr_zero(ordinal) + 5 >= static_cast<int>(std::bit_width(ordinal));
+  return ordinal < first_samples ||
+         std::countr_zero(ordinal) + 5 >= static_cast<int>(std::bit_width(ordinal));
 }
 
-void add_marks(std::span<const Column> columns, std::span<const Value> values, std::vector<Value>& marks) {
+void add_marks(std::span<const Column> columns, std::span<const Value> values,
+               std::vector<Value>& marks) {
   for (const Column& column : columns) {
     const Value value = canonical(column, column.in(values));
     if (value != absent && value > 1 && column.kind != Column::Kind::Class) {
@@ -29,7 +31,8 @@ void add_marks(std::span<const Column> columns, std::span<const Value> values, s
 }
 
 /// False if there are more events than were read.
-bool read_stream(const Stream& stream, std::size_t flow, std::size_t budget, std::vector<Profile>& profiles) {
+bool read_stream(const Stream& stream, std::size_t flow, std::size_t budget,
+                 std::vector<Profile>& profiles) {
   constexpr std::size_t unsampled = ~std::size_t{0};
   std::vector<Calls*> calls(profiles.size());
   std::vector<std::pair<std::uint32_t, std::size_t>> open;
@@ -52,10 +55,11 @@ bool read_stream(const Stream& stream, std::size_t flow, std::size_t budget, std
     own = own != nullptr ? own : &profile.flows[flow];
     if (event->kind == Kind::Entered) {
       const bool is_kept = is_sampled(own->count) && (kept < budget || own->count < 4);
-      
+
       open.emplace_back(event->function, is_kept ? own->samples.size() : unsampled);
       if (is_kept) {
-        Sample& sample = own->samples.emplace_back(Sample{own->count, seen, 0, {event->values.begin(), event->values.end()}});
+        Sample& sample = own->samples.emplace_back(
+            Sample{own->count, seen, 0, {event->values.begin(), event->values.end()}});
         add_marks(profile.inputs, sample.inputs, sample.marks);
         kept += 16 + 2 * sample.inputs.size();
       }
@@ -116,20 +120,23 @@ std::uint64_t Profile::count_in(std::size_t flow) const {
   return found == flows.end() ? 0 : found->second.count;
 }
 
-Survey survey(std::span<const Flow> flows, const trace::Catalogue& c, const trace::Catalogue& rust) {
+Survey survey(std::span<const Flow> flows, const trace::Catalogue& c,
+              const trace::Catalogue& rust) {
   Survey found{.c = profiles_of(c), .rust = profiles_of(rust)};
   choose(flows, &Flow::is_clean, found.flows);
   choose(flows, &Flow::may_blame, found.flows);
   const std::size_t budget = most_values / std::max<std::size_t>(found.flows.size(), 1);
   for (std::size_t index = 0; index < found.flows.size(); ++index) {
     const bool is_c_whole = read_stream(found.flows[index]->c, index, budget, found.c);
-    found.are_whole.push_back(read_stream(found.flows[index]->rust, index, budget, found.rust) && is_c_whole);
+    found.are_whole.push_back(read_stream(found.flows[index]->rust, index, budget, found.rust) &&
+                              is_c_whole);
   }
   return found;
 }
 
 std::size_t shared_marks(const Sample& left, const Sample& right) {
-  return std::ranges::count_if(left.marks, [&](Value mark) { return std::ranges::binary_search(right.marks, mark); });
+  return std::ranges::count_if(
+      left.marks, [&](Value mark) { return std::ranges::binary_search(right.marks, mark); });
 }
 
 }  // namespace assay::port

@@ -31,11 +31,12 @@ struct Profile {
   std::vector<Column> outputs;
   /// By the place of a flow in `Survey::flows`.
   std::map<std::size_t, Calls> flows;
-  
 
   std::uint64_t count_in(std::size_t flow) const;
   /// It has a result, and writes nothing else that is recorded.
-  bool is_pure() const { return !outputs.empty() && std::ranges::all_of(outputs, &Column::is_result); }
+  bool is_pure() const {
+    return !outputs.empty() && std::ranges::all_of(outputs, &Column::is_result);
+  }
 };
 
 struct Survey {

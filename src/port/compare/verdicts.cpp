@@ -12,7 +12,8 @@ using Cause = Verdict::Cause;
 
 std::string command_of(const trace::Run& run) {
   std::vector<std::string> words;
-  std::ranges::transform(run.arguments, std::back_inserter(words), [](const std::string& word) { return shell_quoted(shorten(word, 60)); });
+  std::ranges::transform(run.arguments, std::back_inserter(words),
+                         [](const std::string& word) { return shell_quoted(shorten(word, 60)); });
   return shorten(fmt::to_string(fmt::join(words, " ")), 200);
 }
 
@@ -35,13 +36,15 @@ void add_threads(Flow flow, std::vector<Flow>& flows) {
   for (std::size_t index = 1; index < std::min(others.size(), most_threads); ++index) {
     free[&others[index]] = first_values({flow.rust.trace, flow.rust.run, &others[index]});
   }
-  for (std::size_t index = 0; index < std::min({own.size(), others.size(), most_threads}); ++index) {
+  for (std::size_t index = 0; index < std::min({own.size(), others.size(), most_threads});
+       ++index) {
     flow.c.thread = &own[index];
     flow.rust.thread = others.data();
     if (index > 0) {
       const std::set<trace::Value> values = first_values(flow.c);
       const auto best = std::ranges::max_element(free, {}, [&](const auto& other) {
-        return std::ranges::count_if(other.second, [&](trace::Value value) { return values.contains(value); });
+        return std::ranges::count_if(other.second,
+                                     [&](trace::Value value) { return values.contains(value); });
       });
       flow.rust.thread = best->first;
       free.erase(best);
@@ -63,7 +66,13 @@ class Judge {
     }
     for (const TestRecord& extra : port_.tests) {
       if (golden_.test(extra.number) == nullptr && !extra.failure.empty()) {
-        verdicts_.tests.push_back({extra.number, extra.line, extra.title, TestResult::Fail, Cause::Port, {extra.failure}, extra.log});
+        verdicts_.tests.push_back({extra.number,
+                                   extra.line,
+                                   extra.title,
+                                   TestResult::Fail,
+                                   Cause::Port,
+                                   {extra.failure},
+                                   extra.log});
       }
     }
     // A run that passes may still write the file on which a later test fails.
@@ -73,7 +82,8 @@ class Judge {
       const bool is_blamed = verdict.result == TestResult::Fail && verdict.cause == Cause::Port;
       const bool passes = verdict.result == TestResult::Pass;
       fails_later |= is_blamed;
-      for (std::size_t index = test == 0 ? 0 : flow_ends[test - 1]; index < flow_ends[test]; ++index) {
+      for (std::size_t index = test == 0 ? 0 : flow_ends[test - 1]; index < flow_ends[test];
+           ++index) {
         Flow& flow = verdicts_.flows[index];
         flow.may_blame = is_blamed || (passes && fails_later && flow.is_spoiling);
         flow.is_clean = passes && !flow.is_spoiling;
@@ -96,18 +106,23 @@ class Judge {
     }
     verdict.result = verdict.reasons.empty() ? TestResult::Pass : TestResult::Fail;
     if (!original.has_ended || (!original.failure.empty() && !original.has_verdict_of_others)) {
-      verdict.result = verdict.result == TestResult::Fail || ported == nullptr ? TestResult::Fail : TestResult::NotRun;
+      verdict.result = verdict.result == TestResult::Fail || ported == nullptr ? TestResult::Fail
+                                                                               : TestResult::NotRun;
       verdict.cause = original.instability.empty() ? Cause::Original : Cause::Instability;
-      verdict.reasons = {"on the C program, " + (original.failure.empty() ? "the script does not reach it" : original.failure)};
+      verdict.reasons = {"on the C program, " + (original.failure.empty()
+                                                     ? "the script does not reach it"
+                                                     : original.failure)};
       verdict.log = original.log;
     } else if (!has_run) {
       verdict.result = TestResult::NotRun;
-      verdict.reasons = {port_.interruption.empty() ? "the script did not reach it" : port_.interruption + " before it"};
+      verdict.reasons = {port_.interruption.empty() ? "the script did not reach it"
+                                                    : port_.interruption + " before it"};
     } else if (verdict.result == TestResult::Fail && !original.instability.empty()) {
       verdict.cause = Cause::Instability;
     }
     if (verdict.cause == Cause::Instability) {
-      verdict.reasons.push_back("the C program differs from itself when repeated: " + original.instability);
+      verdict.reasons.push_back("the C program differs from itself when repeated: " +
+                                original.instability);
     }
     return verdict;
   }
@@ -125,30 +140,37 @@ class Judge {
       if (flow.c.run->arguments.size() != flow.rust.run->arguments.size()) {
         break;
       }
-      const Variation variation = index < original.variations.size() ? original.variations[index] : Variation{};
+      const Variation variation =
+          index < original.variations.size() ? original.variations[index] : Variation{};
       const Behaviour before = behaviour_of(golden_, *c, *flow.c.run);
       const Behaviour after = behaviour_of(port_, *rust, *flow.rust.run);
       flow.departure = departure_of(before, after, variation);
       const bool differs = !flow.departure.description.empty();
-      flow.is_spoiling = differs || (!variation.in_files && flow.c.run->head.files_sum != flow.rust.run->head.files_sum);
+      flow.is_spoiling = differs || (!variation.in_files &&
+                                     flow.c.run->head.files_sum != flow.rust.run->head.files_sum);
       if (differs && verdict.reasons.size() < 4) {
-        verdict.reasons.push_back(fmt::format("`{}`: {}", command_of(*flow.c.run), flow.departure.description));
+        verdict.reasons.push_back(
+            fmt::format("`{}`: {}", command_of(*flow.c.run), flow.departure.description));
       }
       note_caveats(flow);
       add_threads(std::move(flow), verdicts_.flows);
     }
     if (own != others && verdict.reasons.empty() && original.instability.empty()) {
-      verdict.reasons.push_back(fmt::format("the script runs the C program {}, and the port {}", count_of(own, "time"), count_of(others, "time")));
+      verdict.reasons.push_back(fmt::format("the script runs the C program {}, and the port {}",
+                                            count_of(own, "time"), count_of(others, "time")));
     }
   }
 
   void note_caveats(const Flow& flow) {
     for (const auto& [side, run] : {std::pair("C program", flow.c.run), {"port", flow.rust.run}}) {
       if (const std::string gaps = describe_gaps(*run); !gaps.empty()) {
-        verdicts_.caveats.insert(fmt::format("test {}: the {}'s trace is cut short: {}", flow.test, side, gaps));
+        verdicts_.caveats.insert(
+            fmt::format("test {}: the {}'s trace is cut short: {}", flow.test, side, gaps));
       }
       if (run->head.has_unseen_output != 0) {
-        verdicts_.caveats.insert(fmt::format("test {}: the {}'s output could not be seen, so only the script checks it", flow.test, side));
+        verdicts_.caveats.insert(
+            fmt::format("test {}: the {}'s output could not be seen, so only the script checks it",
+                        flow.test, side));
       }
     }
   }

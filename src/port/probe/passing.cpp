@@ -39,7 +39,8 @@ Parts rust_fields(const Type& type, std::uint64_t offset) {
 }
 
 Parts rust_variants(const Type& type, std::uint64_t offset) {
-  const auto untagged = std::ranges::find_if(type.members, [](const Member& one) { return !one.tag; });
+  const auto untagged =
+      std::ranges::find_if(type.members, [](const Member& one) { return !one.tag; });
   if (untagged != type.members.end() || !type.tag) {
     const auto has_data = [](const Member& variant) { return !variant.type->fields().empty(); };
     return untagged == type.members.end() || std::ranges::count_if(type.members, has_data) > 1
@@ -50,7 +51,8 @@ Parts rust_variants(const Type& type, std::uint64_t offset) {
   std::vector<Part> parts{{offset + type.tag->offset, type.tag->type->size}};
   for (const Member& variant : type.members) {
     const Parts own = rust_fields(*variant.type, offset);
-    if (!own || own->size() > 1 || (own->size() == 1 && parts.size() == 2 && parts[1] != own->front())) {
+    if (!own || own->size() > 1 ||
+        (own->size() == 1 && parts.size() == 2 && parts[1] != own->front())) {
       return std::nullopt;
     }
     if (own->size() == 1 && parts.size() == 1) {
@@ -116,7 +118,8 @@ Parts system_v_parts(const Type& type) {
 }
 
 Piece in_register(const Part& part, std::uint64_t number) {
-  return {part.offset, part.offset + part.size, RegistersNow, static_cast<std::int64_t>(number * word), true};
+  return {part.offset, part.offset + part.size, RegistersNow,
+          static_cast<std::int64_t>(number * word), true};
 }
 
 class Allocator {
@@ -147,7 +150,8 @@ class Allocator {
 
 }  // namespace
 
-Passing passing_of(Convention convention, std::span<const Type* const> arguments, const Type& result) {
+Passing passing_of(Convention convention, std::span<const Type* const> arguments,
+                   const Type& result) {
   const auto parts_of = convention == Convention::Rust ? rust_parts : system_v_parts;
   const Part address{0, word};
   Passing passing;
@@ -157,7 +161,8 @@ Passing passing_of(Convention convention, std::span<const Type* const> arguments
     std::size_t integers = 0;
     for (const Part& part : *parts) {
       passing.result.pieces.push_back(
-          in_register(part, part.is_float ? Xmm0 + floats++ : std::array<std::size_t, 2>{Rax, Rdx}.at(integers++)));
+          in_register(part, part.is_float ? Xmm0 + floats++
+                                          : std::array<std::size_t, 2>{Rax, Rdx}.at(integers++)));
     }
   } else if (convention == Convention::Rust || result.size > 2 * word) {
     passing.result = {{allocator.take(address)}, true};

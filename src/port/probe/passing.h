@@ -31,6 +31,7 @@ struct Passing {
 
 enum class Convention : std::uint8_t { SystemV, Rust };
 
-Passing passing_of(Convention convention, std::span<const Type* const> arguments, const Type& result);
+Passing passing_of(Convention convention, std::span<const Type* const> arguments,
+                   const Type& result);
 
 }  // namespace assay::port

@@ -31,20 +31,24 @@ std::optional<std::uint64_t> fixed_address(Dwarf_Die& variable) {
   Dwarf_Op* operations = nullptr;
   std::size_t count = 0;
   if (dwarf_tag(&variable) != DW_TAG_variable ||
-      dwarf_getlocation(dwarf_attr(&variable, DW_AT_location, &attribute), &operations, &count) != 0 || count != 1) {
+      dwarf_getlocation(dwarf_attr(&variable, DW_AT_location, &attribute), &operations, &count) !=
+          0 ||
+      count != 1) {
     return std::nullopt;
   }
   Dwarf_Attribute indexed;
   Dwarf_Addr address = operations->number;
   const bool is_fixed = operations->atom == DW_OP_addr ||
-                        (operations->atom == DW_OP_addrx && dwarf_getlocation_attr(&attribute, operations, &indexed) == 0 &&
+                        (operations->atom == DW_OP_addrx &&
+                         dwarf_getlocation_attr(&attribute, operations, &indexed) == 0 &&
                          dwarf_formaddr(&indexed, &address) == 0);
   return is_fixed ? std::optional(address) : std::nullopt;
 }
 
 class Module {
  public:
-  Module(const fs::path& file, const fs::path& tree) : binary_(file), text_(binary_.section(".text")) {
+  Module(const fs::path& file, const fs::path& tree)
+      : binary_(file), text_(binary_.section(".text")) {
     functions_ = binary_.functions([&](const fs::path& source) { return is_within(source, tree); },
                                    [&](Dwarf_Die& entry, std::string_view scope) {
                                      types_.note_scope(entry, scope);
@@ -64,16 +68,21 @@ class Module {
   /// With sites of 0. None unless the entry has one.
   std::vector<Pad> pads_of(const Defined& defined) const {
     std::vector<Pad> pads;
-    for (auto pad = xray_.lower_bound(defined.address); pad != xray_.end() && pad->first < defined.address + defined.size; ++pad) {
+    for (auto pad = xray_.lower_bound(defined.address);
+         pad != xray_.end() && pad->first < defined.address + defined.size; ++pad) {
       pads.push_back({pad->first, 0, pad->second});
     }
     const std::string_view code = code_of(defined);
     const std::size_t entry = code.starts_with("\xF3\x0F\x1E\xFA") ? 4 : 0;
-    const auto starts_call = [&](std::string_view call) { return code.substr(entry).starts_with(call); };
-    if (pads.empty() && std::ranges::any_of(std::array{"\xE8"sv, "\xFF\x15"sv, "\x67\xE8"sv}, starts_call)) {
+    const auto starts_call = [&](std::string_view call) {
+      return code.substr(entry).starts_with(call);
+    };
+    if (pads.empty() &&
+        std::ranges::any_of(std::array{"\xE8"sv, "\xFF\x15"sv, "\x67\xE8"sv}, starts_call)) {
       pads.push_back({defined.address + entry, 0, PadKind::GccEntry});
       constexpr std::string_view before_return = "\x0F\x1F\x44\x00\x00\xC3"sv;
-      for (std::size_t at = code.find(before_return); at != std::string_view::npos; at = code.find(before_return, at + 1)) {
+      for (std::size_t at = code.find(before_return); at != std::string_view::npos;
+           at = code.find(before_return, at + 1)) {
         pads.push_back({defined.address + at, 0, PadKind::GccReturn});
       }
     }
@@ -87,11 +96,13 @@ class Module {
       if (dwarf_tag(&child) == DW_TAG_formal_parameter) {
         const std::string_view name = trace::name_of(child);
         types.push_back(&types_.of(child));
-        variables.push_back({name.empty() ? fmt::format("#{}", types.size()) : std::string(name), types.back()});
+        variables.push_back(
+            {name.empty() ? fmt::format("#{}", types.size()) : std::string(name), types.back()});
       }
     }
     // A Rust function with no mangled name is there for C to call.
-    const bool is_native = defined.function.is_rust && dwarf_hasattr_integrate(&defined.entry, DW_AT_linkage_name) != 0;
+    const bool is_native = defined.function.is_rust &&
+                           dwarf_hasattr_integrate(&defined.entry, DW_AT_linkage_name) != 0;
     const Type& result = types_.of(defined.entry);
     Passing passing = passing_of(is_native ? Convention::Rust : Convention::SystemV, types, result);
     for (std::size_t index = 0; index < types.size(); ++index) {
@@ -138,16 +149,22 @@ class Module {
         continue;
       }
       const char operation = at < 2 ? '\0' : code[at - 2];
-      const int immediate = contains("\xC7\x81\xF7", {&operation, 1}) ? 4 : contains("\xC6\x80\x83\xF6", {&operation, 1}) ? 1 : 0;
-      const std::uint64_t target = defined.address + at + 4 + immediate + number_at<std::int32_t>(code, at);
+      const int immediate = contains("\xC7\x81\xF7", {&operation, 1})       ? 4
+                            : contains("\xC6\x80\x83\xF6", {&operation, 1}) ? 1
+                                                                            : 0;
+      const std::uint64_t target =
+          defined.address + at + 4 + immediate + number_at<std::int32_t>(code, at);
       auto after = globals_.upper_bound(target);
-      if (after != globals_.begin() && target - std::prev(after)->first < types_.of(std::prev(after)->second).size) {
+      if (after != globals_.begin() &&
+          target - std::prev(after)->first < types_.of(std::prev(after)->second).size) {
         used.insert(*std::prev(after));
       }
     }
     for (auto& [address, entry] : used) {
-      const Piece piece{.cell = Code, .offset = static_cast<std::int64_t>(address - defined.address)};
-      variables.push_back({std::string(trace::name_of(entry)), &types_.of(entry), {{piece}}, Leaf::Root::Global});
+      const Piece piece{.cell = Code,
+                        .offset = static_cast<std::int64_t>(address - defined.address)};
+      variables.push_back(
+          {std::string(trace::name_of(entry)), &types_.of(entry), {{piece}}, Leaf::Root::Global});
     }
   }
 
@@ -183,12 +200,20 @@ class Planner {
 
   Plan finish() {
     name_owners();
-    PlanHead head{plan_magic, 0, count(modules_), count(sites_), count(pads_), count(steps_),
-                  count(plan_.catalogue.functions), plan_.catalogue.slots};
+    PlanHead head{plan_magic,
+                  0,
+                  count(modules_),
+                  count(sites_),
+                  count(pads_),
+                  count(steps_),
+                  count(plan_.catalogue.functions),
+                  plan_.catalogue.slots};
     const auto bytes_of = [](const auto& items) {
-      return std::string(reinterpret_cast<const char*>(std::data(items)), std::span(items).size_bytes());
+      return std::string(reinterpret_cast<const char*>(std::data(items)),
+                         std::span(items).size_bytes());
     };
-    const std::string body = bytes_of(modules_) + bytes_of(sites_) + bytes_of(pads_) + bytes_of(steps_);
+    const std::string body =
+        bytes_of(modules_) + bytes_of(sites_) + bytes_of(pads_) + bytes_of(steps_);
     head.id = plan_.catalogue.plan = std::stoull(digest_bytes(body).substr(0, 15), nullptr, 16) + 1;
     plan_.bytes = bytes_of(std::array{head}) + body;
     plan_.has_pads = !pads_.empty();
@@ -205,10 +230,12 @@ class Planner {
   void name_owners() {
     std::vector<trace::Function>& functions = plan_.catalogue.functions;
     for (trace::Function& closure : functions) {
-      const std::string ending = closure.owner.substr(std::min(closure.owner.rfind("::"), closure.owner.size()));
+      const std::string ending =
+          closure.owner.substr(std::min(closure.owner.rfind("::"), closure.owner.size()));
       const auto holds_it = [&](const trace::Function& other) {
-        return other.line <= closure.line && closure.line <= other.last_line && other.name == other.owner &&
-               other.name.ends_with(ending) && other.file == closure.file;
+        return other.line <= closure.line && closure.line <= other.last_line &&
+               other.name == other.owner && other.name.ends_with(ending) &&
+               other.file == closure.file;
       };
       if (closure.name != closure.owner) {
         const auto owner = std::ranges::find_if(functions, holds_it);
@@ -222,8 +249,10 @@ class Planner {
     if (!function.is_rust || !fs::is_regular_file(function.file)) {
       return true;
     }
-    const Source& source = sources_.try_emplace(function.file, fs::path(function.file)).first->second;
-    return !contains(source.line(function.line), "derive(") && !contains(function.name, "{constructor");
+    const Source& source =
+        sources_.try_emplace(function.file, fs::path(function.file)).first->second;
+    return !contains(source.line(function.line), "derive(") &&
+           !contains(function.name, "{constructor");
   }
 
   void add_site(Module& module, Defined& defined) {
@@ -239,14 +268,16 @@ class Planner {
       }
     }
     trace::Catalogue& catalogue = plan_.catalogue;
-    const auto [known, is_new] = known_.try_emplace(key, count(catalogue.functions), catalogue.slots);
+    const auto [known, is_new] =
+        known_.try_emplace(key, count(catalogue.functions), catalogue.slots);
     const auto [number, first_slot] = known->second;
     for (Pad& pad : pads) {
       pad.site = count(sites_);
       pads_.push_back(pad);
     }
     sites_.push_back({defined.address, static_cast<std::uint32_t>(defined.size), number,
-                      add_steps(probes.on_entry, first_slot), add_steps(probes.on_return, first_slot)});
+                      add_steps(probes.on_entry, first_slot),
+                      add_steps(probes.on_return, first_slot)});
     if (is_new) {
       function.inputs = std::move(probes.on_entry.leaves);
       function.outputs = std::move(probes.on_return.leaves);
@@ -258,7 +289,9 @@ class Planner {
   Steps add_steps(Probe& probe, std::uint32_t first_slot) {
     const Steps added{count(steps_), static_cast<std::uint16_t>(probe.steps.size()),
                       static_cast<std::uint16_t>(count_values(probe.leaves)),
-                      std::ranges::all_of(probe.steps, [](const Step& step) { return step.action <= Action::Signed && step.from == RegistersNow; })};
+                      std::ranges::all_of(probe.steps, [](const Step& step) {
+                        return step.action <= Action::Signed && step.from == RegistersNow;
+                      })};
     for (Step& step : probe.steps) {
       step.slot += first_slot;
       steps_.push_back(step);

@@ -89,9 +89,11 @@ bool is_library(const Type& type) {
 
 /// Handles and machinery, whose insides no other language has.
 bool is_opaque(const Type& type) {
-  static const RE2 machinery("^(std::(io|fs|sys|os|env|thread|process|hash)|core::(fmt|iter|slice::iter|str::iter))");
+  static const RE2 machinery(
+      "^(std::(io|fs|sys|os|env|thread|process|hash)|core::(fmt|iter|slice::iter|str::iter))");
   return RE2::PartialMatch(type.scope, machinery) || type.name.starts_with("_IO_") ||
-         type.name.starts_with("__") || type.name.starts_with("&dyn ") || type.name.starts_with("&mut dyn ");
+         type.name.starts_with("__") || type.name.starts_with("&dyn ") ||
+         type.name.starts_with("&mut dyn ");
 }
 
 /// The number inside any wrappers and arrays, or null.
@@ -121,7 +123,8 @@ std::optional<std::uint64_t> offset_of_pointer(const Type& type) {
 
 class Walker {
  public:
-  Walker(bool is_rust, bool is_return, std::map<std::string, std::uint32_t>& slots, std::uint32_t& slot_count)
+  Walker(bool is_rust, bool is_return, std::map<std::string, std::uint32_t>& slots,
+         std::uint32_t& slot_count)
       : is_rust_(is_rust), is_return_(is_return), slots_(slots), slot_count_(slot_count) {}
 
   Probe walk(std::span<const Variable> variables) {
@@ -147,7 +150,9 @@ class Walker {
       if (is_return_ || root != Leaf::Root::Result) {
         queue_.push_back({.type = arguments[index].type,
                           .location = arguments[index].location,
-                          .leaf = {.path = arguments[index].name, .root = root, .parameter = static_cast<std::uint8_t>(index)},
+                          .leaf = {.path = arguments[index].name,
+                                   .root = root,
+                                   .parameter = static_cast<std::uint8_t>(index)},
                           .is_shared = root != Leaf::Root::Argument,
                           .counts = counts_near(arguments, index, is_rust_)});
       }
@@ -202,7 +207,8 @@ class Walker {
     leaf.size = step.size;
     leaf.index = count_values(probe_.leaves);
     const auto [slot, is_new] = slots_.emplace(
-        fmt::format("{} {} {}", leaf.parameter, leaf.path, fmt::underlying(leaf.kind)), slot_count_);
+        fmt::format("{} {} {}", leaf.parameter, leaf.path, fmt::underlying(leaf.kind)),
+        slot_count_);
     // A sequence has one more, for what it has spent.
     slot_count_ += is_new ? leaf.width() + (leaf.is_sequence() ? 1 : 0) : 0;
     step.slot = leaf.slot = slot->second;
@@ -240,7 +246,9 @@ class Walker {
     const bool is_signed = type.scalar == Leaf::Kind::Signed || type.scalar == Leaf::Kind::Choice;
     Step step = step_at(is_signed ? Action::Signed : Action::Unsigned, item.location,
                         std::min<std::uint64_t>(type.size, word));
-    const int bits = item.bits != 0 ? item.bits : type.scalar == Leaf::Kind::Bool ? 1 : step.size * 8;
+    const int bits = item.bits != 0                    ? item.bits
+                     : type.scalar == Leaf::Kind::Bool ? 1
+                                                       : step.size * 8;
     step.other = static_cast<std::uint8_t>(64 - bits - item.first_bit);
     step.operand = 64 - bits;
     record(item, std::move(leaf), step);
@@ -258,7 +266,8 @@ class Walker {
 
   /// What Rust moved into a function is gone when it returns.
   bool is_consumed(const Item& item, std::string_view type_name) const {
-    return is_rust_ && !item.is_shared && !type_name.starts_with("&mut ") && !type_name.starts_with("*mut ");
+    return is_rust_ && !item.is_shared && !type_name.starts_with("&mut ") &&
+           !type_name.starts_with("*mut ");
   }
 
   void visit_pointer(const Item& item) {
@@ -269,10 +278,12 @@ class Walker {
       leaf.kind = Leaf::Kind::Presence;
       record(item, std::move(leaf), step_at(Action::Presence, item.location, word));
     }
-    if (item.leaf.depth >= deepest || type.target->kind == Type::Kind::Opaque || is_opaque(*type.target)) {
+    if (item.leaf.depth >= deepest || type.target->kind == Type::Kind::Opaque ||
+        is_opaque(*type.target)) {
       return;
     }
-    Item inner = behind(item, *type.target, item.location, type.is_read_only || is_consumed(item, type.name));
+    Item inner = behind(item, *type.target, item.location,
+                        type.is_read_only || is_consumed(item, type.name));
     inner.leaf.is_behind_raw_pointer = is_raw;
     if (is_raw && type.target->kind != Type::Kind::Array) {
       if (visit_unknown_length(inner)) {
@@ -297,7 +308,9 @@ class Walker {
       Item counted = first.part(type, first.location, fmt::format("[..{}]", count.name));
       counted.leaf.is_guessed = true;
       // A pointer to one structure is commoner than an array of them with a length beside it.
-      if (number_in(type) != nullptr || (is_like_a_length(count.name) && &count == first.counts.data() && first.leaf.path != "result" && first.type->size <= largest_item)) {
+      if (number_in(type) != nullptr ||
+          (is_like_a_length(count.name) && &count == first.counts.data() &&
+           first.leaf.path != "result" && first.type->size <= largest_item)) {
         visit_items(counted, load(count.location, count.type->size));
       }
     }
@@ -306,7 +319,9 @@ class Walker {
 
   void visit_items(const Item& first, std::uint8_t count) {
     const Type& type = *first.type;
-    if (type.kind == Type::Kind::Scalar ? type.size <= word : number_in(type) != nullptr && number_in(type)->size == type.size) {
+    if (type.kind == Type::Kind::Scalar
+            ? type.size <= word
+            : number_in(type) != nullptr && number_in(type)->size == type.size) {
       Leaf leaf = first.leaf;
       leaf.kind = Leaf::Kind::Numbers;
       leaf.item = number_in(type)->scalar;
@@ -315,7 +330,8 @@ class Walker {
       record(first, std::move(leaf), step);
       return;
     }
-    for (const auto& [action, suffix] : {std::pair(Action::LastItem, "[last]"), {Action::FirstItem, "[0]"}}) {
+    for (const auto& [action, suffix] :
+         {std::pair(Action::LastItem, "[last]"), {Action::FirstItem, "[0]"}}) {
       if (action == Action::LastItem || !first.leaf.is_guessed) {
         Step step = step_at(action, first.location, 1);
         step.other = count;
@@ -334,7 +350,8 @@ class Walker {
     Item first = item.part(type, item.location, "");
     first.counts = item.counts;
     if (!visit_unknown_length(first) && item.type->size > 0) {
-      visit_items(first, compute({.action = Action::Constant, .operand = item.type->size / type.size}));
+      visit_items(first,
+                  compute({.action = Action::Constant, .operand = item.type->size / type.size}));
     }
   }
 
@@ -385,7 +402,8 @@ class Walker {
     std::vector<Count> neighbours;
     neighbours.reserve(fields.size());
     for (const Member* field : fields) {
-      neighbours.push_back({std::string(field->name), field->type, item.location.moved(field->offset)});
+      neighbours.push_back(
+          {std::string(field->name), field->type, item.location.moved(field->offset)});
     }
     for (std::size_t index = 0; index < fields.size(); ++index) {
       std::string_view name = fields[index]->name;
@@ -416,7 +434,8 @@ class Walker {
       }
       return;
     }
-    Step step = step_at(Action::Variant, item.location.moved(type.tag->offset), type.tag->type->size);
+    Step step =
+        step_at(Action::Variant, item.location.moved(type.tag->offset), type.tag->type->size);
     step.other = static_cast<std::uint8_t>(64 - 8 * step.size);
     std::set<std::uint64_t> tags;
     for (const Member& variant : type.members) {
@@ -428,7 +447,8 @@ class Walker {
       return;
     }
     step.operand = *tags.begin();
-    step.count = static_cast<std::uint16_t>(std::min<std::uint64_t>(*tags.rbegin() - step.operand + 1, UINT16_MAX));
+    step.count = static_cast<std::uint16_t>(
+        std::min<std::uint64_t>(*tags.rbegin() - step.operand + 1, UINT16_MAX));
     // In a register, such a tag may be a single bit with anything above it.
     const bool is_one_bit = type.members.size() == 2 && tags == std::set<std::uint64_t>{0, 1};
     const auto place_of = [&, shift = step.other](const Member& variant) {
@@ -449,9 +469,13 @@ class Walker {
       if (!variant.type->fields().empty() && has_room(item)) {
         Location guarded = item.location;
         for (Piece& piece : guarded.pieces) {
-          piece.cell = compute({.action = Action::Guard, .from = piece.cell, .other = step.to, .operand = place_of(variant)});
+          piece.cell = compute({.action = Action::Guard,
+                                .from = piece.cell,
+                                .other = step.to,
+                                .operand = place_of(variant)});
         }
-        queue_.push_back(item.part(*variant.type, std::move(guarded), fmt::format(".{}", variant.name)));
+        queue_.push_back(
+            item.part(*variant.type, std::move(guarded), fmt::format(".{}", variant.name)));
       }
     }
   }

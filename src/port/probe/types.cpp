@@ -23,9 +23,9 @@ bool is_alias(Dwarf_Die& entry) {
 
 void read_base(Dwarf_Die& entry, Type& type) {
   static const std::map<std::uint64_t, Leaf::Kind> kinds{
-      {DW_ATE_boolean, Leaf::Kind::Bool},       {DW_ATE_float, Leaf::Kind::Float},
-      {DW_ATE_signed, Leaf::Kind::Signed},      {DW_ATE_signed_char, Leaf::Kind::Signed},
-      {DW_ATE_unsigned, Leaf::Kind::Unsigned},  {DW_ATE_unsigned_char, Leaf::Kind::Unsigned},
+      {DW_ATE_boolean, Leaf::Kind::Bool},      {DW_ATE_float, Leaf::Kind::Float},
+      {DW_ATE_signed, Leaf::Kind::Signed},     {DW_ATE_signed_char, Leaf::Kind::Signed},
+      {DW_ATE_unsigned, Leaf::Kind::Unsigned}, {DW_ATE_unsigned_char, Leaf::Kind::Unsigned},
       {DW_ATE_UTF, Leaf::Kind::Character}};
   const auto kind = kinds.find(number_of(entry, DW_AT_encoding).value_or(0));
   if (kind != kinds.end() && type.size > 0) {
@@ -110,7 +110,8 @@ const Type& Types::read(Dwarf_Die& entry) {
       break;
     case DW_TAG_pointer_type:
       type.kind = Type::Kind::Pointer;
-      type.is_read_only = is_constant(entry) || (type.name.starts_with('&') && !type.name.starts_with("&mut "));
+      type.is_read_only =
+          is_constant(entry) || (type.name.starts_with('&') && !type.name.starts_with("&mut "));
       type.target = &of(entry);
       break;
     case DW_TAG_array_type:
@@ -150,7 +151,8 @@ void Types::read_members(Dwarf_Die& entry, Type& type) {
 }
 
 Member Types::read_member(Dwarf_Die& entry) {
-  Member member{name_of(entry), &of(entry), number_of(entry, DW_AT_data_member_location).value_or(0)};
+  Member member{name_of(entry), &of(entry),
+                number_of(entry, DW_AT_data_member_location).value_or(0)};
   const std::uint64_t unit = member.type->size * 8;
   const auto bits = number_of(entry, DW_AT_bit_size);
   if (!bits || unit == 0) {

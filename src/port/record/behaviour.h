@@ -12,12 +12,16 @@ struct Behaviour {
   std::vector<std::string> lines;
 
   /// False if some of it was not seen, or its reader left early.
-  bool is_output_whole() const { return run->head.has_unseen_output == 0 && run->head.broken_writes == 0; }
+  bool is_output_whole() const {
+    return run->head.has_unseen_output == 0 && run->head.broken_writes == 0;
+  }
 };
 
-Behaviour behaviour_of(const Recording& recording, const trace::Trace& trace, const trace::Run& run);
+Behaviour behaviour_of(const Recording& recording, const trace::Trace& trace,
+                       const trace::Run& run);
 
-/// Adds to `golden` the ways in which `again` differs. `again` may hold the same runs under other tests.
+/// Adds to `golden` the ways in which `again` differs. `again` may hold the same runs under other
+/// tests.
 void note_variations(Recording& golden, const Recording& again, std::span<const int> test_of);
 
 struct Departure {
@@ -29,6 +33,7 @@ struct Departure {
 };
 
 /// In output and ending, where the original's are stable.
-Departure departure_of(const Behaviour& original, const Behaviour& port, const Variation& variation);
+Departure departure_of(const Behaviour& original, const Behaviour& port,
+                       const Variation& variation);
 
 }  // namespace assay::port

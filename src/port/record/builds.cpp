@@ -29,17 +29,24 @@ constexpr process::Seconds least_build_time{1800};
 std::string compilers_words(const Workbench& bench, const process::Outcome& outcome) {
   static const RE2 error(R"((?i)\berror\b|undefined reference|not found|\*\*\*)");
   constexpr std::ptrdiff_t most_lines = 40;
-  std::string text = boost::replace_all_copy(outcome.out, bench.tree().native(), bench.origin().native());
+  std::string text =
+      boost::replace_all_copy(outcome.out, bench.tree().native(), bench.origin().native());
   const std::vector<std::string_view> lines = split_lines(text);
-  auto first = std::ranges::find_if(lines, [](std::string_view line) { return RE2::PartialMatch(line, error); });
-  first = first == lines.end() ? lines.end() - std::min(most_lines, std::ssize(lines)) : first - std::min<std::ptrdiff_t>(2, first - lines.begin());
-  return shorten(fmt::to_string(fmt::join(first, first + std::min(most_lines, lines.end() - first), "\n")), 8000);
+  auto first = std::ranges::find_if(
+      lines, [](std::string_view line) { return RE2::PartialMatch(line, error); });
+  first = first == lines.end() ? lines.end() - std::min(most_lines, std::ssize(lines))
+                               : first - std::min<std::ptrdiff_t>(2, first - lines.begin());
+  return shorten(
+      fmt::to_string(fmt::join(first, first + std::min(most_lines, lines.end() - first), "\n")),
+      8000);
 }
 
 class Builder {
  public:
   explicit Builder(Workbench& bench)
-      : bench_(bench), port_(bench.options().settings.port), name_(fs::path(port_.program).filename()) {}
+      : bench_(bench),
+        port_(bench.options().settings.port),
+        name_(fs::path(port_.program).filename()) {}
 
   void install_stand_ins() {
     static const RE2 compiler(R"((.*-)?(gcc|clang|cc)(-[0-9.]+)?|c99|c89)");
@@ -60,7 +67,8 @@ class Builder {
                     {"ASSAY_CALLS_ONLY", bench_.options().records_values ? "" : "1"},
                     {"RUSTC", folder / "rustc"},
                     {"CARGO_BUILD_JOBS", std::to_string(jobs())}};
-    for (const char* name : {"CC", "CFLAGS", "CPPFLAGS", "LDFLAGS", "RUSTFLAGS", "RUSTUP_TOOLCHAIN"}) {
+    for (const char* name :
+         {"CC", "CFLAGS", "CPPFLAGS", "LDFLAGS", "RUSTFLAGS", "RUSTUP_TOOLCHAIN"}) {
       if (const auto value = environment_variable(name)) {
         environment_[name] = name == "CC"sv ? fs::path(*value).filename().string() : *value;
       }
@@ -81,14 +89,20 @@ class Builder {
       throw Error("{} has no c_build.sh, Makefile, CMakeLists.txt or configure", port_.c.string());
     }
     run_c(folder, commands);
-    const auto built = programs([&](const fs::path& file) { return is_named_as_program(file) && is_within(file, bench_.tree()); });
+    const auto built = programs([&](const fs::path& file) {
+      return is_named_as_program(file) && is_within(file, bench_.tree());
+    });
     if (built.empty()) {
       throw Error("the C build made no program called {}{}", name_,
                   among(programs([](const fs::path&) { return true; }), "; it made "));
     }
     Build build = settle(built.front(), nullptr);
-    if (build.plan.catalogue.functions.empty() || (bench_.options().records_values && !build.plan.has_pads)) {
-      throw Error("the C build made {} without tracing. It must call cc, gcc or clang by name, or $CC, and not strip the program", name_);
+    if (build.plan.catalogue.functions.empty() ||
+        (bench_.options().records_values && !build.plan.has_pads)) {
+      throw Error(
+          "the C build made {} without tracing. It must call cc, gcc or clang by name, or $CC, and "
+          "not strip the program",
+          name_);
     }
     return build;
   }
@@ -99,7 +113,8 @@ class Builder {
         return {bench_.put_aside(), file, folder, {}};
       }
     }
-    throw Error("there is no program {} beside the script; build it, or give its source with --c", port_.program);
+    throw Error("there is no program {} beside the script; build it, or give its source with --c",
+                port_.program);
   }
 
   Build port(const Build* original) {
@@ -127,7 +142,8 @@ class Builder {
       return wanted.empty() ? is_named_as_program(file) : file.filename() == wanted;
     });
     if (named == built.end() && (built.size() != 1 || !wanted.empty())) {
-      throw Error("cannot tell which program is the port{}; name it with --bin", among(built, " among "));
+      throw Error("cannot tell which program is the port{}; name it with --bin",
+                  among(built, " among "));
     }
     return settle(named == built.end() ? built.front() : *named, original);
   }
@@ -162,28 +178,36 @@ class Builder {
         // In order, since a Makefile need not be safe in parallel.
         static const RE2 fixed_compiler(R"((?m)^CC\s*:?=\s*/\S*/([^/\s]+)\s*$)");
         std::string compiler;
-        return RE2::PartialMatch(text, fixed_compiler, &compiler) ? "make CC=" + shell_quoted(compiler) : "make";
+        return RE2::PartialMatch(text, fixed_compiler, &compiler)
+                   ? "make CC=" + shell_quoted(compiler)
+                   : "make";
       }
     }
     if (bench_.owns(folder / "CMakeLists.txt")) {
       const fs::path called = program_from(working_folders().front()).lexically_relative(folder);
       const fs::path first = *called.begin();
-      const bool is_build_folder = called.has_parent_path() && first != ".." && !fs::exists(folder / first / "CMakeLists.txt");
-      return fmt::format("cmake -G 'Unix Makefiles' -S . -B {0} && cmake --build {0} --parallel {1}",
-                         shell_quoted(is_build_folder ? first.native() : "build"), jobs());
+      const bool is_build_folder = called.has_parent_path() && first != ".." &&
+                                   !fs::exists(folder / first / "CMakeLists.txt");
+      return fmt::format(
+          "cmake -G 'Unix Makefiles' -S . -B {0} && cmake --build {0} --parallel {1}",
+          shell_quoted(is_build_folder ? first.native() : "build"), jobs());
     }
     return bench_.owns(folder / "configure") ? "sh ./configure && make" : "";
   }
 
   process::Outcome attempt(const fs::path& folder, const std::string& commands) {
-    return bench_.shell(folder, commands, environment_, std::max(least_build_time, bench_.limits().time));
+    return bench_.shell(folder, commands, environment_,
+                        std::max(least_build_time, bench_.limits().time));
   }
 
   void require_success(std::string_view side, const process::Outcome& outcome) const {
     if (!outcome.succeeded()) {
-      throw BuildFailure("the {} build {}:\n{}{}", side, outcome.exited() ? "failed" : describe(outcome, bench_.limits()),
+      throw BuildFailure("the {} build {}:\n{}{}", side,
+                         outcome.exited() ? "failed" : describe(outcome, bench_.limits()),
                          compilers_words(bench_, outcome),
-                         contains(outcome.out, "offline") ? "\nBuilds have no network. Run `cargo fetch` first." : "");
+                         contains(outcome.out, "offline")
+                             ? "\nBuilds have no network. Run `cargo fetch` first."
+                             : "");
     }
   }
 
@@ -195,7 +219,8 @@ class Builder {
     const process::Outcome outcome = attempt(folder, commands);
     if (!outcome.succeeded() && contains(outcome.out, "undefined reference")) {
       environment_["ASSAY_EMIT_INLINE"] = "1";
-      if (attempt(folder, "find . -name '*.c' -exec sh -c 'echo >>\"$0\"' {} ';' && " + commands).succeeded()) {
+      if (attempt(folder, "find . -name '*.c' -exec sh -c 'echo >>\"$0\"' {} ';' && " + commands)
+              .succeeded()) {
         return;
       }
     }
@@ -205,8 +230,10 @@ class Builder {
   /// Where the script may expect to be run from, likeliest first.
   std::vector<fs::path> working_folders() const {
     std::vector<fs::path> folders;
-    for (const fs::path& users : {port_.tests.parent_path(), fs::current_path(), port_.c, bench_.origin()}) {
-      if (!users.empty() && is_within(users, bench_.origin()) && fs::is_directory(bench_.mirror(users))) {
+    for (const fs::path& users :
+         {port_.tests.parent_path(), fs::current_path(), port_.c, bench_.origin()}) {
+      if (!users.empty() && is_within(users, bench_.origin()) &&
+          fs::is_directory(bench_.mirror(users))) {
         folders.push_back(bench_.mirror(users));
       }
     }
@@ -215,12 +242,14 @@ class Builder {
 
   fs::path program_from(const fs::path& folder) const {
     const fs::path given = port_.program;
-    return (given.is_absolute() ? bench_.mirror(absolute_path(given)) : folder / given).lexically_normal();
+    return (given.is_absolute() ? bench_.mirror(absolute_path(given)) : folder / given)
+        .lexically_normal();
   }
 
   void remove_program() const {
     for (const fs::path& folder : working_folders()) {
-      if (const fs::path file = program_from(folder); bench_.owns(file) && trace::is_linked_binary(file) && !fs::is_symlink(file)) {
+      if (const fs::path file = program_from(folder);
+          bench_.owns(file) && trace::is_linked_binary(file) && !fs::is_symlink(file)) {
         fs::remove(file);
       }
     }
@@ -233,13 +262,17 @@ class Builder {
     std::vector<fs::path> found;
     for (fs::recursive_directory_iterator entry(bench_.tree()), end; entry != end; ++entry) {
       const fs::path& file = entry->path();
-      if (file.filename() == "CMakeFiles" || (file.filename() == "build" && fs::exists(file.parent_path() / ".fingerprint"))) {
+      if (file.filename() == "CMakeFiles" ||
+          (file.filename() == "build" && fs::exists(file.parent_path() / ".fingerprint"))) {
         entry.disable_recursion_pending();
-      } else if (entry->is_regular_file() && !entry->is_symlink() && entry->last_write_time() >= born && wanted(file)) {
+      } else if (entry->is_regular_file() && !entry->is_symlink() &&
+                 entry->last_write_time() >= born && wanted(file)) {
         found.push_back(file);
       }
     }
-    std::ranges::sort(found, {}, [](const fs::path& file) { return std::pair(std::distance(file.begin(), file.end()), file); });
+    std::ranges::sort(found, {}, [](const fs::path& file) {
+      return std::pair(std::distance(file.begin(), file.end()), file);
+    });
     return found;
   }
 
@@ -248,27 +281,39 @@ class Builder {
   template <typename Wanted>
   std::vector<fs::path> programs(const Wanted& wanted) const {
     return products([&](const fs::path& file) {
-      return !is_library(file) && file.parent_path().filename() != "deps" && trace::is_linked_binary(file) && wanted(file);
+      return !is_library(file) && file.parent_path().filename() != "deps" &&
+             trace::is_linked_binary(file) && wanted(file);
     });
   }
 
   std::vector<fs::path> rust_programs() const {
-    return programs([](const fs::path& file) { return contains(trace::Binary(file).section(".comment").bytes, "rustc"); });
+    return programs([](const fs::path& file) {
+      return contains(trace::Binary(file).section(".comment").bytes, "rustc");
+    });
   }
 
-  /// Links the C program again, with the library's `name` or `rust_name` in place of its own `name`.
+  /// Links the C program again, with the library's `name` or `rust_name` in place of its own
+  /// `name`.
   void link_library(const Build* original) {
     const auto archives = products([&](const fs::path& file) {
-      return file.extension() == ".a" && (original == nullptr || !fs::exists(original->tree.path() / file.lexically_relative(bench_.tree())));
+      return file.extension() == ".a" &&
+             (original == nullptr ||
+              !fs::exists(original->tree.path() / file.lexically_relative(bench_.tree())));
     });
     if (archives.empty() || original == nullptr) {
-      throw Error("the Rust build made no program{}", archives.empty() ? ", staticlib or cdylib" : "; a library needs --c, for the C that calls it");
+      throw Error("the Rust build made no program{}",
+                  archives.empty() ? ", staticlib or cdylib"
+                                   : "; a library needs --c, for the C that calls it");
     }
-    const process::Outcome listing = attempt(bench_.tree(), fmt::format(
-        "nm -g --defined-only {} 2>/dev/null | awk '$2 == \"T\" && $3 !~ /^_[RZ_]/ {{ print $3 }}'", shell_quoted(archives.front().native())));
+    const process::Outcome listing =
+        attempt(bench_.tree(), fmt::format("nm -g --defined-only {} 2>/dev/null | awk '$2 == \"T\" "
+                                           "&& $3 !~ /^_[RZ_]/ {{ print $3 }}'",
+                                           shell_quoted(archives.front().native())));
     const std::vector<std::string_view> exports = split_lines(listing.out);
     std::set<std::string> unlinkable;
-    for (const trace::Symbol& symbol : trace::Binary(original->tree.path() / original->program.lexically_relative(bench_.tree())).symbols()) {
+    for (const trace::Symbol& symbol :
+         trace::Binary(original->tree.path() / original->program.lexically_relative(bench_.tree()))
+             .symbols()) {
       if (!symbol.is_global) {
         unlinkable.insert(symbol.name);
       }
@@ -280,18 +325,24 @@ class Builder {
           continue;
         }
         if (unlinkable.contains(function.name)) {
-          throw Error("{}:{}: {} is static, so the library's {} cannot take its place", function.file, function.line, function.name, name);
+          throw Error("{}:{}: {} is static, so the library's {} cannot take its place",
+                      function.file, function.line, function.name, name);
         }
         flags += fmt::format("-Wl,-u,{}\n", name);
-        flags += name == function.name ? "" : fmt::format("-Wl,--defsym={}={}\n", function.name, name);
+        flags +=
+            name == function.name ? "" : fmt::format("-Wl,--defsym={}={}\n", function.name, name);
       }
     }
     if (flags.empty()) {
-      throw Error("{} exports none of the C program's functions, as NAME or rust_NAME", archives.front().filename().string());
+      throw Error("{} exports none of the C program's functions, as NAME or rust_NAME",
+                  archives.front().filename().string());
     }
     environment_["ASSAY_PORT_LINK"] = bench_.folder() / "link";
-    bench_.write(bench_.folder() / "link", fmt::format("{}-Wl,--allow-multiple-definition\n{}\n-lpthread\n-ldl\n-lm\n", flags, archives.front().string()));
-    for (const fs::path& file : programs([&](const fs::path& one) { return one.filename().native().starts_with(name_); })) {
+    bench_.write(bench_.folder() / "link",
+                 fmt::format("{}-Wl,--allow-multiple-definition\n{}\n-lpthread\n-ldl\n-lm\n", flags,
+                             archives.front().string()));
+    for (const fs::path& file : programs(
+             [&](const fs::path& one) { return one.filename().native().starts_with(name_); })) {
       fs::remove(file);
     }
     run_c(bench_.mirror(port_.c), c_commands(bench_.mirror(port_.c), ""));
@@ -300,19 +351,26 @@ class Builder {
   /// Puts the program where the script calls it, and plans its tracing.
   Build settle(const fs::path& built, const Build* original) {
     const std::vector<fs::path> folders = working_folders();
-    const auto holder = std::ranges::find_if(folders, [&](const fs::path& folder) { return bench_.owns(program_from(folder)); });
-    const fs::path folder = original != nullptr ? original->folder : holder == folders.end() ? folders.front() : *holder;
+    const auto holder = std::ranges::find_if(
+        folders, [&](const fs::path& folder) { return bench_.owns(program_from(folder)); });
+    const fs::path folder = original != nullptr       ? original->folder
+                            : holder == folders.end() ? folders.front()
+                                                      : *holder;
     const fs::path program = original != nullptr ? original->program : program_from(folder);
     const bool is_port = contains(trace::Binary(built).section(".comment").bytes, "rustc");
     if (is_port || !bench_.owns(program)) {
       bench_.place(built, program);
       // The script may reach the C program by another path too.
-      for (const fs::path& file : programs([&](const fs::path& one) { return is_port && one != built && (one.filename() == name_ || one.filename().native().starts_with(name_ + "_t")); })) {
+      for (const fs::path& file : programs([&](const fs::path& one) {
+             return is_port && one != built &&
+                    (one.filename() == name_ || one.filename().native().starts_with(name_ + "_t"));
+           })) {
         bench_.place(built, file);
       }
     }
     const std::vector<fs::path> binaries = products([&](const fs::path& file) {
-      const bool is_part = file == built || file == program || is_library(file) || file.filename().native().starts_with(name_ + "_t");
+      const bool is_part = file == built || file == program || is_library(file) ||
+                           file.filename().native().starts_with(name_ + "_t");
       return is_part && file.parent_path().filename() != "deps" && trace::is_linked_binary(file);
     });
     Plan plan = make_plan(binaries, bench_.tree());
@@ -345,7 +403,8 @@ Build take_as_built(Workbench& bench) {
   return Builder(bench).as_built();
 }
 
-Build build_port(Workbench& bench, const Build* original, const Build* earlier, const Edits& edits) {
+Build build_port(Workbench& bench, const Build* original, const Build* earlier,
+                 const Edits& edits) {
   if (const Build* start = earlier != nullptr ? earlier : original) {
     bench.bring_back(start->tree, Workbench::Purpose::Building);
   } else {

@@ -29,7 +29,9 @@ Build take_as_built(Workbench& bench);
 /// New text for some of the user's files.
 using Edits = std::map<fs::path, std::string>;
 
-/// `original` may be null, unless the port is a library. `earlier` is a build of the port to go on from.
-Build build_port(Workbench& bench, const Build* original, const Build* earlier = nullptr, const Edits& edits = {});
+/// `original` may be null, unless the port is a library. `earlier` is a build of the port to go on
+/// from.
+Build build_port(Workbench& bench, const Build* original, const Build* earlier = nullptr,
+                 const Edits& edits = {});
 
 }  // namespace assay::port

@@ -19,12 +19,14 @@ void require_runs(const Recording& recording, const Workbench& bench) {
   if (!std::ranges::all_of(recording.tests, &std::string::empty, &TestRecord::trace)) {
     return;
   }
-  const auto failed = std::ranges::find_if_not(recording.tests, &std::string::empty, &TestRecord::failure);
+  const auto failed =
+      std::ranges::find_if_not(recording.tests, &std::string::empty, &TestRecord::failure);
   const settings::PortSettings& port = bench.options().settings.port;
-  throw Error("{} never ran {}{}", port.tests.string(), port.program,
-              failed == recording.tests.end()
-                  ? ". --program names the binary as the script calls it"
-                  : fmt::format(". At line {}, {}\n{}", failed->line, failed->failure, failed->log));
+  throw Error(
+      "{} never ran {}{}", port.tests.string(), port.program,
+      failed == recording.tests.end()
+          ? ". --program names the binary as the script calls it"
+          : fmt::format(". At line {}, {}\n{}", failed->line, failed->failure, failed->log));
 }
 
 bool counts_failures(const std::string& name) {
@@ -43,7 +45,8 @@ void find_counted_failures(Recording& golden) {
     for (const auto& [name, value] : test.counters) {
       const bool is_nothing = value == "0" || value == "''" || value == "false";
       if (counts_failures(name) && !is_nothing && value != before[name]) {
-        test.failure = test.failure.empty() ? fmt::format("the script sets {} to {}", name, value) : test.failure;
+        test.failure = test.failure.empty() ? fmt::format("the script sets {} to {}", name, value)
+                                            : test.failure;
         counted.insert(test.number);
       }
     }
@@ -61,7 +64,8 @@ Recorder::Recorder(const Options& options)
 
 const Build& Recorder::original() {
   if (!original_) {
-    original_.emplace(bench_.options().settings.port.c.empty() ? take_as_built(bench_) : build_original(bench_));
+    original_.emplace(bench_.options().settings.port.c.empty() ? take_as_built(bench_)
+                                                               : build_original(bench_));
   }
   return *original_;
 }
@@ -86,7 +90,8 @@ Trial Recorder::record_original(bool records_calls) {
   Trial golden = run_trial(bench_, original(), suite_, {.records_calls = records_calls});
   require_runs(golden.recording, bench_);
   std::vector<int> test_of;
-  for (std::size_t number = 1; suite_.form == Suite::Form::Statements && number <= suite_.tests.size(); ++number) {
+  for (std::size_t number = 1;
+       suite_.form == Suite::Form::Statements && number <= suite_.tests.size(); ++number) {
     test_of.resize(suite_.tests[number - 1].end, static_cast<int>(number));
   }
   note_variations(golden.recording, first.recording, test_of);
@@ -103,7 +108,8 @@ void Recorder::expect_counters(const Recording& golden) {
   static const RE2 timing("(?i)time|sec|elapsed|start|duration|pid|port");
   for (std::size_t index = 0; index < std::min(suite_.tests.size(), golden.tests.size()); ++index) {
     for (const auto& [name, value] : golden.tests[index].counters) {
-      if (std::ranges::count(suite_.counters, name) > 0 && RE2::FullMatch(value, plain) && !RE2::PartialMatch(name, timing)) {
+      if (std::ranges::count(suite_.counters, name) > 0 && RE2::FullMatch(value, plain) &&
+          !RE2::PartialMatch(name, timing)) {
         suite_.tests[index].expected[name] = value;
       }
     }
@@ -111,7 +117,8 @@ void Recorder::expect_counters(const Recording& golden) {
 }
 
 void Recorder::adopt(const Recording& golden) {
-  if (golden.digest != digest_bytes(suite_.text) || golden.statements.size() != suite_.statements.size()) {
+  if (golden.digest != digest_bytes(suite_.text) ||
+      golden.statements.size() != suite_.statements.size()) {
     throw Error("{} is not the script that the golden flows were recorded with; record them again",
                 bench_.options().settings.port.tests.string());
   }
@@ -138,15 +145,20 @@ void Recorder::repeat_original(Recording& golden) {
 
 Trial Recorder::record_port(const Recording* golden, const Edits& edits) {
   const bool has_c = !bench_.options().settings.port.c.empty();
-  port_ = std::make_unique<Build>(build_port(bench_, has_c ? &original() : nullptr, port_.get(), edits));
+  port_ = std::make_unique<Build>(
+      build_port(bench_, has_c ? &original() : nullptr, port_.get(), edits));
   Tracing tracing;
   if (golden == nullptr) {
     find_tests(*port_);
   } else {
-    tracing.seconds = static_cast<std::uint64_t>(std::min(least_port_seconds + port_slowdown * golden->seconds, bench_.limits().time.count() / 2) + 1);
+    tracing.seconds =
+        static_cast<std::uint64_t>(std::min(least_port_seconds + port_slowdown * golden->seconds,
+                                            bench_.limits().time.count() / 2) +
+                                   1);
     for (const TestRecord& test : golden->tests) {
       const auto trace = golden->open(test);
-      tracing.bytes = std::max(tracing.bytes, least_port_bytes + port_growth * (trace ? trace->bytes() : 0));
+      tracing.bytes =
+          std::max(tracing.bytes, least_port_bytes + port_growth * (trace ? trace->bytes() : 0));
     }
     tracing.bytes = std::min(tracing.bytes, 4096 * process::mebibyte);
   }

@@ -14,11 +14,13 @@ class Recorder {
   /// Built when first needed. Without `--c`, the program as it is.
   const Build& original();
 
-  /// Runs the script twice: once to find its tests, and once traced. Throws if it never runs the program.
+  /// Runs the script twice: once to find its tests, and once traced. Throws if it never runs the
+  /// program.
   Trial record_original(bool records_calls = true);
   /// Takes the script's tests from flows that were saved. Throws if the script has changed since.
   void adopt(const Recording& golden);
-  /// A flaky test may have agreed with itself by chance, so this runs the original a few times more.
+  /// A flaky test may have agreed with itself by chance, so this runs the original a few times
+  /// more.
   void repeat_original(Recording& golden);
   /// `golden` may be null.
   Trial record_port(const Recording* golden, const Edits& edits = {});

@@ -10,8 +10,10 @@ namespace assay::port {
 
 // NOLINTBEGIN(misc-use-internal-linkage): the library finds these by argument.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variation, in_ending, in_files, in_all_output, in_lines)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestRecord, number, line, title, has_ended, failure, log, counters, trace, has_verdict_of_others, instability, variations)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, origin, script, digest, scratch, seconds, interruption, tests, statements)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestRecord, number, line, title, has_ended, failure, log,
+                                   counters, trace, has_verdict_of_others, instability, variations)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, origin, script, digest, scratch, seconds,
+                                   interruption, tests, statements)
 // NOLINTEND(misc-use-internal-linkage)
 
 namespace {
@@ -22,7 +24,8 @@ constexpr const char* manifest = "flows.json";
 bool is_ours(const fs::path& file) {
   const std::string name = file.filename();
   return name == manifest || (name.starts_with("functions-") && name.ends_with(".json")) ||
-         (name.starts_with("test") && (name.ends_with("_trace.log") || name.ends_with("_flow.txt")));
+         (name.starts_with("test") &&
+          (name.ends_with("_trace.log") || name.ends_with("_flow.txt")));
 }
 
 }  // namespace
@@ -33,7 +36,9 @@ const TestRecord* Recording::test(int number) const {
 }
 
 std::shared_ptr<trace::Trace> Recording::open(const TestRecord& test) const {
-  return test.trace.empty() ? nullptr : std::make_shared<trace::Trace>(folder / fs::path(test.trace).filename(), catalogue);
+  return test.trace.empty()
+             ? nullptr
+             : std::make_shared<trace::Trace>(folder / fs::path(test.trace).filename(), catalogue);
 }
 
 bool is_recording(const fs::path& folder) { return fs::is_regular_file(folder / manifest); }
@@ -45,11 +50,13 @@ Recording load_recording(const fs::path& folder) {
   try {
     const auto json = nlohmann::json::parse(read_file(folder / manifest));
     if (json.at("version") != format_version) {
-      throw Error("{} is of version {}, and this assay reads version {}", (folder / manifest).string(), json["version"].dump(), format_version);
+      throw Error("{} is of version {}, and this assay reads version {}",
+                  (folder / manifest).string(), json["version"].dump(), format_version);
     }
     auto recording = json.get<Recording>();
     recording.folder = folder;
-    recording.catalogue = std::make_shared<trace::Catalogue>(trace::read_catalogue(folder, json.at("plan")));
+    recording.catalogue =
+        std::make_shared<trace::Catalogue>(trace::read_catalogue(folder, json.at("plan")));
     // The project may have moved, with its flows.
     recording.origin = fs::weakly_canonical(folder / recording.origin);
     recording.script = fs::weakly_canonical(folder / recording.script);
@@ -60,8 +67,11 @@ Recording load_recording(const fs::path& folder) {
 }
 
 void require_replaceable(const fs::path& folder) {
-  if (fs::exists(folder) && !(fs::is_directory(folder) && (fs::is_empty(folder) || is_recording(folder)))) {
-    throw Error("{} is there already, and holds no flows of assay's; name another folder with --flows", folder.string());
+  if (fs::exists(folder) &&
+      !(fs::is_directory(folder) && (fs::is_empty(folder) || is_recording(folder)))) {
+    throw Error(
+        "{} is there already, and holds no flows of assay's; name another folder with --flows",
+        folder.string());
   }
 }
 
@@ -89,7 +99,8 @@ void save_recording(Recording& recording, const fs::path& folder) {
   json["plan"] = recording.catalogue->plan;
   json["origin"] = fs::relative(recording.origin, folder);
   json["script"] = fs::relative(recording.script, folder);
-  replace_file(folder / manifest, json.dump(1, ' ', false, nlohmann::json::error_handler_t::replace));
+  replace_file(folder / manifest,
+               json.dump(1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
 }  // namespace assay::port

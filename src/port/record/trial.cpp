@@ -17,7 +17,8 @@ std::string tail_of(std::string_view log) {
 
 /// Some scripts say FAIL and still exit 0.
 std::string failure_in(std::string_view log) {
-  static const RE2 failure(R"((?m)^((?:\x1b\[[0-9;]*m|[^\w\n])*(?:FAIL(?:ED|URE)?\b|not ok\b)[^\n]*))", RE2::Latin1);
+  static const RE2 failure(
+      R"((?m)^((?:\x1b\[[0-9;]*m|[^\w\n])*(?:FAIL(?:ED|URE)?\b|not ok\b)[^\n]*))", RE2::Latin1);
   static const RE2 tally(R"(FAIL\w*(?:\x1b\[[0-9;]*m|\W)*\d+(?:\x1b\[[0-9;]*m|\W)*$)", RE2::Latin1);
   std::string line;
   for (re2::StringPiece rest(log); RE2::FindAndConsume(&rest, failure, &line);) {
@@ -35,10 +36,14 @@ class Collector {
   void from_journal(const Suite& suite, const fs::path& logs) {
     for (const Test& test : suite.tests) {
       const int number = static_cast<int>(recording_.tests.size()) + 1;
-      const auto file = [&](std::string_view end) { return logs / fmt::format("test{}{}", number, end); };
+      const auto file = [&](std::string_view end) {
+        return logs / fmt::format("test{}{}", number, end);
+      };
       const std::string log = bench_.read(file(".log"));
       const std::string failure = bench_.read(file(".failed"));
-      TestRecord record{number, line_of(suite, test), title_of(suite, test), bench_.owns(file(".ended")), failure_in(log), tail_of(log)};
+      TestRecord record{
+          number,          line_of(suite, test), title_of(suite, test), bench_.owns(file(".ended")),
+          failure_in(log), tail_of(log)};
       if (record.failure.empty()) {
         record.failure = failure.substr(0, failure.find('\n'));
       }
@@ -70,7 +75,9 @@ class Collector {
     }
     const fs::path results = results_folder();
     for (const auto& [own, words] : said) {
-      const auto file = [&, test = own](std::string_view end) { return results / fmt::format("test{}_{}.log", test, end); };
+      const auto file = [&, test = own](std::string_view end) {
+        return results / fmt::format("test{}_{}.log", test, end);
+      };
       const bool has_failed = words.contains("failed") || bench_.owns(file("fail"));
       add({.number = own,
            .has_ended = has_failed || words.contains("passed"),
@@ -79,13 +86,15 @@ class Collector {
           file("trace"), true);
     }
     // Runs without the prefix, and a failure that no test owns, count as one more test.
-    const bool is_unexplained = outcome.exited() && outcome.code != 0 &&
-                                std::ranges::all_of(recording_.tests, &std::string::empty, &TestRecord::failure);
+    const bool is_unexplained =
+        outcome.exited() && outcome.code != 0 &&
+        std::ranges::all_of(recording_.tests, &std::string::empty, &TestRecord::failure);
     if (is_unexplained || bench_.owns(logs / "stray_trace.log")) {
       add({.number = said.empty() ? 1 : said.rbegin()->first + 1,
            .title = "the rest of the script",
            .has_ended = outcome.exited(),
-           .failure = is_unexplained ? fmt::format("the script ended with status {}", outcome.code) : "",
+           .failure =
+               is_unexplained ? fmt::format("the script ended with status {}", outcome.code) : "",
            .log = tail_of(output)},
           logs / "stray_trace.log", true);
     }
@@ -103,11 +112,13 @@ class Collector {
 
   void add(TestRecord record, const fs::path& trace, bool has_started) {
     const std::string name = fmt::format("test{}_trace.log", record.number);
-    if (bench_.owns(trace) && trace::is_trace(trace) && process::take_file(fs::canonical(trace), recording_.folder / name)) {
+    if (bench_.owns(trace) && trace::is_trace(trace) &&
+        process::take_file(fs::canonical(trace), recording_.folder / name)) {
       record.trace = name;
     }
     if (has_started && !record.has_ended && record.failure.empty()) {
-      record.failure = recording_.interruption.empty() ? "the script gave no verdict" : recording_.interruption;
+      record.failure =
+          recording_.interruption.empty() ? "the script gave no verdict" : recording_.interruption;
     }
     recording_.tests.push_back(std::move(record));
   }
@@ -131,19 +142,28 @@ void supply_test_binaries(Workbench& bench, const Build& build, std::string_view
   bench.place(build.program, first);
   for (number = 1; number <= most; ++number) {
     std::error_code is_there;
-    fs::create_hard_link(first, first.parent_path() / fmt::format("{}_t{}", name, number), is_there);
+    fs::create_hard_link(first, first.parent_path() / fmt::format("{}_t{}", name, number),
+                         is_there);
   }
 }
 
-process::Outcome run_script(Workbench& bench, const Build& build, const fs::path& file, std::string_view script,
-                            Environment environment, std::optional<process::Seconds> time) {
-  bench.write(file, bench.relocate(std::string(trim(script).starts_with("#!") ? script.substr(script.find("#!")) : script)));
+process::Outcome run_script(Workbench& bench, const Build& build, const fs::path& file,
+                            std::string_view script, Environment environment,
+                            std::optional<process::Seconds> time) {
+  bench.write(file,
+              bench.relocate(std::string(
+                  trim(script).starts_with("#!") ? script.substr(script.find("#!")) : script)));
   if (!contains(bench.options().settings.port.program, "/")) {
-    environment["PATH"] = fmt::format("{}:{}", build.program.parent_path().string(), bench.search_path());
+    environment["PATH"] =
+        fmt::format("{}:{}", build.program.parent_path().string(), bench.search_path());
   }
   const std::string log = environment.contains("ASSAY_LOGS") ? R"(>"$ASSAY_LOGS/output" 2>&1)" : "";
-  return bench.shell(build.folder, fmt::format("{} {}", shell_quoted((fs::path(".") / file.lexically_relative(build.folder)).native()), log),
-                     std::move(environment), time);
+  return bench.shell(
+      build.folder,
+      fmt::format("{} {}",
+                  shell_quoted((fs::path(".") / file.lexically_relative(build.folder)).native()),
+                  log),
+      std::move(environment), time);
 }
 
 Trial run_trial(Workbench& bench, const Build& build, const Suite& suite, const Tracing& tracing) {
@@ -167,17 +187,19 @@ Trial run_trial(Workbench& bench, const Build& build, const Suite& suite, const 
     RE2::GlobalReplace(&text, R"(LD_PRELOAD="?[^\s"]*/libtracer\.so"?)", "LD_PRELOAD=libtracer.so");
     supply_test_binaries(bench, build, text);
   }
-  const process::Outcome outcome = run_script(bench, build, bench.mirror(script), text, environment);
+  const process::Outcome outcome =
+      run_script(bench, build, bench.mirror(script), text, environment);
 
   Trial trial;
-  trial.recording = {.folder = trial.scratch.path(),
-                     .origin = bench.origin(),
-                     .script = script,
-                     .digest = digest_bytes(suite.text),
-                     .scratch = bench.folder(),
-                     .seconds = outcome.elapsed.count(),
-                     .interruption = outcome.exited() ? "" : "the script " + describe(outcome, bench.limits()),
-                     .catalogue = std::make_shared<trace::Catalogue>(build.plan.catalogue)};
+  trial.recording = {
+      .folder = trial.scratch.path(),
+      .origin = bench.origin(),
+      .script = script,
+      .digest = digest_bytes(suite.text),
+      .scratch = bench.folder(),
+      .seconds = outcome.elapsed.count(),
+      .interruption = outcome.exited() ? "" : "the script " + describe(outcome, bench.limits()),
+      .catalogue = std::make_shared<trace::Catalogue>(build.plan.catalogue)};
   Collector collector(bench, trial.recording);
   if (suite.form == Suite::Form::Statements) {
     collector.from_journal(suite, logs);

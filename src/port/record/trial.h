@@ -25,7 +25,8 @@ Trial run_trial(Workbench& bench, const Build& build, const Suite& suite, const 
 void supply_test_binaries(Workbench& bench, const Build& build, std::string_view script);
 
 /// Puts `script` in the tree, and runs it as its user would. A blank line above `#!` is forgiven.
-process::Outcome run_script(Workbench& bench, const Build& build, const fs::path& file, std::string_view script,
-                            Environment environment, std::optional<process::Seconds> time = {});
+process::Outcome run_script(Workbench& bench, const Build& build, const fs::path& file,
+                            std::string_view script, Environment environment,
+                            std::optional<process::Seconds> time = {});
 
 }  // namespace assay::port

@@ -14,9 +14,10 @@ constexpr std::uint64_t most_copied_bytes = std::uint64_t{4} << 30;
 constexpr std::size_t most_copied_files = 500'000;
 
 /// What ordinary commands look up, and nothing private.
-constexpr std::array system_files{"/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/etc/hosts",
-                                  "/etc/services", "/etc/protocols", "/etc/localtime", "/etc/terminfo",
-                                  "/etc/magic", "/etc/os-release", "/etc/debian_version", "/etc/ld.so.conf", "/etc/ld.so.conf.d"};
+constexpr std::array system_files{
+    "/etc/passwd",         "/etc/group",      "/etc/nsswitch.conf", "/etc/hosts", "/etc/services",
+    "/etc/protocols",      "/etc/localtime",  "/etc/terminfo",      "/etc/magic", "/etc/os-release",
+    "/etc/debian_version", "/etc/ld.so.conf", "/etc/ld.so.conf.d"};
 
 bool is_cargo_output(const fs::path& folder) {
   return fs::exists(folder / "CACHEDIR.TAG") || fs::exists(folder / ".rustc_info.json");
@@ -25,9 +26,11 @@ bool is_cargo_output(const fs::path& folder) {
 bool is_leftover(const fs::directory_entry& entry) {
   const fs::path name = entry.path().filename();
   if (entry.is_directory()) {
-    return name == ".git" || name == "CMakeFiles" || name == "test_binaries" || name == "flow_results" ||
-           is_cargo_output(entry) || fs::exists(entry.path() / "c/flows.json") ||
-           fs::exists(entry.path() / "rust/flows.json") || name.native().starts_with("assay-scratch-");
+    return name == ".git" || name == "CMakeFiles" || name == "test_binaries" ||
+           name == "flow_results" || is_cargo_output(entry) ||
+           fs::exists(entry.path() / "c/flows.json") ||
+           fs::exists(entry.path() / "rust/flows.json") ||
+           name.native().starts_with("assay-scratch-");
   }
   return name == "CMakeCache.txt";
 }
@@ -39,7 +42,8 @@ bool is_intermediate(const fs::directory_entry& entry) {
 }
 
 /// Times are kept, so that `make` sees what it saw.
-void copy_tree(const fs::path& from, const fs::path& to, bool (*is_skipped)(const fs::directory_entry&)) {
+void copy_tree(const fs::path& from, const fs::path& to,
+               bool (*is_skipped)(const fs::directory_entry&)) {
   std::uint64_t bytes = 0;
   std::size_t files = 0;
   fs::create_directories(to);
@@ -68,14 +72,16 @@ void copy_tree(const fs::path& from, const fs::path& to, bool (*is_skipped)(cons
 /// A shared folder such as /tmp or a home is no project, whatever lies in it.
 bool is_project(const fs::path& folder) {
   const bool is_shared = folder == folder.root_path() || folder == "/tmp" ||
-                         folder == environment_variable("HOME") || folder == environment_variable("TMPDIR");
+                         folder == environment_variable("HOME") ||
+                         folder == environment_variable("TMPDIR");
   return !is_shared && (is_within(folder, fs::current_path()) || fs::exists(folder / ".git") ||
                         fs::exists(folder / settings::file_name));
 }
 
 fs::path workspace_of(const fs::path& crate) {
   const auto holds_workspace = [](const fs::path& folder) {
-    return fs::is_regular_file(folder / "Cargo.toml") && contains(read_file(folder / "Cargo.toml"), "[workspace");
+    return fs::is_regular_file(folder / "Cargo.toml") &&
+           contains(read_file(folder / "Cargo.toml"), "[workspace");
   };
   return find_upwards(crate, holds_workspace).value_or(crate);
 }
@@ -91,7 +97,8 @@ fs::path tracer_folder() {
 }
 
 std::string read_script(const fs::path& file) {
-  return boost::replace_all_copy(std::string(without_byte_order_mark(read_file(file))), "\r\n", "\n");
+  return boost::replace_all_copy(std::string(without_byte_order_mark(read_file(file))), "\r\n",
+                                 "\n");
 }
 
 Workbench::Workbench(const Options& options)
@@ -100,39 +107,48 @@ Workbench::Workbench(const Options& options)
       tree_(scratch_.path() / "tree"),
       readable_(options.settings.readable) {
   const settings::PortSettings& port = options.settings.port;
-  for (const fs::path& folder : {port.tests.parent_path(), port.c, port.rust.empty() ? "" : workspace_of(port.rust)}) {
+  for (const fs::path& folder :
+       {port.tests.parent_path(), port.c, port.rust.empty() ? "" : workspace_of(port.rust)}) {
     if (!folder.empty()) {
       sources_.push_back(folder);
     }
   }
   origin_ = sources_.front();
-  while (!std::ranges::all_of(sources_, [&](const fs::path& one) { return is_within(one, origin_); })) {
+  while (!std::ranges::all_of(sources_,
+                              [&](const fs::path& one) { return is_within(one, origin_); })) {
     origin_ = origin_.parent_path();
   }
   // A script that lies in tests/ may be run from the folder above.
-  if (is_within(origin_, fs::current_path()) && is_project(fs::current_path()) && origin_ != fs::current_path() &&
-      origin_ == port.tests.parent_path() && fs::exists(port.program) && !is_within(absolute_path(port.program), origin_)) {
+  if (is_within(origin_, fs::current_path()) && is_project(fs::current_path()) &&
+      origin_ != fs::current_path() && origin_ == port.tests.parent_path() &&
+      fs::exists(port.program) && !is_within(absolute_path(port.program), origin_)) {
     origin_ = fs::current_path();
   }
   if (is_project(origin_)) {
     sources_ = {origin_};
   }
   std::ranges::sort(sources_);
-  sources_.erase(std::unique(sources_.begin(), sources_.end(), [](const auto& outer, const auto& inner) { return is_within(inner, outer); }), sources_.end());
+  sources_.erase(
+      std::unique(sources_.begin(), sources_.end(),
+                  [](const auto& outer, const auto& inner) { return is_within(inner, outer); }),
+      sources_.end());
 
   limits_.time = process::Seconds(options.settings.timeout.value_or(limits_.time.count()));
-  limits_.memory = options.settings.memory ? *options.settings.memory * process::mebibyte : limits_.memory;
+  limits_.memory =
+      options.settings.memory ? *options.settings.memory * process::mebibyte : limits_.memory;
   limits_.disk = std::uint64_t{64} << 30;
   limits_.processes = 2048;
   readable_.insert(readable_.end(), system_files.begin(), system_files.end());
   readable_.push_back(tracer_folder());
   find_rust();
 
-  const std::string users_path = environment_variable("PATH").value_or("") + ":/usr/local/bin:/usr/bin:/bin";
+  const std::string users_path =
+      environment_variable("PATH").value_or("") + ":/usr/local/bin:/usr/bin:/bin";
   for (const fs::path folder : split(users_path, ":")) {
     const auto shows = [&](const fs::path& shown) { return is_within(folder, shown); };
-    if (folder.is_absolute() && (sandbox_.kind() == process::SandboxKind::None || std::ranges::any_of(readable_, shows) ||
-                                 shows("/usr") || shows("/bin") || shows("/sbin"))) {
+    if (folder.is_absolute() &&
+        (sandbox_.kind() == process::SandboxKind::None || std::ranges::any_of(readable_, shows) ||
+         shows("/usr") || shows("/bin") || shows("/sbin"))) {
       search_path_ += (search_path_.empty() ? "" : ":") + folder.string();
     }
   }
@@ -174,11 +190,13 @@ std::string Workbench::relocate(std::string script) {
   }
   moves.emplace_back("/tmp", lacks_tmp ? folder() / "tmp" : "/tmp");
   const auto is_in_name = [&](std::size_t at) {
-    return at < script.size() && (std::isalnum(static_cast<unsigned char>(script[at])) != 0 || contains("._", {&script[at], 1}));
+    return at < script.size() && (std::isalnum(static_cast<unsigned char>(script[at])) != 0 ||
+                                  contains("._", {&script[at], 1}));
   };
   for (std::size_t at = 0; (at = script.find('/', at)) != std::string::npos; ++at) {
     for (const auto& [from, to] : moves) {
-      if (script.compare(at, from.size(), from) == 0 && !is_in_name(at - 1) && !is_in_name(at + from.size())) {
+      if (script.compare(at, from.size(), from) == 0 && !is_in_name(at - 1) &&
+          !is_in_name(at + from.size())) {
         script.replace(at, from.size(), to);
         at += to.size() - 1;
         break;
@@ -209,19 +227,21 @@ void Workbench::bring_back(const process::Scratch& aside, Purpose purpose) {
   copy_tree(aside.path(), fresh("tree"), purpose == Purpose::Running ? is_intermediate : +nothing);
 }
 
-process::Outcome Workbench::shell(const fs::path& where, const std::string& commands, Environment environment,
-                                  std::optional<process::Seconds> time) {
+process::Outcome Workbench::shell(const fs::path& where, const std::string& commands,
+                                  Environment environment, std::optional<process::Seconds> time) {
   const auto bash = process::find_tool("bash");
   if (!bash) {
     throw Error("bash is not installed");
   }
   const fs::path temporary = fresh("tmp");
   environment.insert(environment_.begin(), environment_.end());
-  environment.insert({{"PATH", search_path_},
-                      {"HOME", fresh("home")},
-                      {"TMPDIR", sandbox_.kind() == process::SandboxKind::Bubblewrap ? "/tmp" : temporary}});
+  environment.insert(
+      {{"PATH", search_path_},
+       {"HOME", fresh("home")},
+       {"TMPDIR", sandbox_.kind() == process::SandboxKind::Bubblewrap ? "/tmp" : temporary}});
   process::Command command{.program = bash->program,
-                           .arguments = {"-c", fmt::format("exec 2>&1; cd {} || exit\n{}", shell_quoted(where.native()), commands)},
+                           .arguments = {"-c", fmt::format("exec 2>&1; cd {} || exit\n{}",
+                                                           shell_quoted(where.native()), commands)},
                            .environment = std::move(environment),
                            .folder = folder(),
                            .readable = readable_,
@@ -236,11 +256,14 @@ bool Workbench::owns(const fs::path& file) const {
   return fs::is_regular_file(file, fault) && is_within(fs::canonical(file), folder());
 }
 
-std::string Workbench::read(const fs::path& file) const { return owns(file) ? read_file(file) : ""; }
+std::string Workbench::read(const fs::path& file) const {
+  return owns(file) ? read_file(file) : "";
+}
 
 void Workbench::make_way(const fs::path& file) const {
   if (!is_within(fs::weakly_canonical(file.parent_path()), folder())) {
-    throw Error("{} lies outside the folders that are copied", file.lexically_relative(tree_).string());
+    throw Error("{} lies outside the folders that are copied",
+                file.lexically_relative(tree_).string());
   }
   fs::create_directories(file.parent_path());
   fs::remove(file);

@@ -39,8 +39,8 @@ class Workbench {
   void bring_back(const process::Scratch& aside, Purpose purpose);
 
   /// Runs shell commands in `where`, confined. Standard error goes to standard output.
-  process::Outcome shell(const fs::path& where, const std::string& commands, Environment environment,
-                         std::optional<process::Seconds> time = {});
+  process::Outcome shell(const fs::path& where, const std::string& commands,
+                         Environment environment, std::optional<process::Seconds> time = {});
   const process::Limits& limits() const { return limits_; }
   /// The folders of PATH that the sandbox shows.
   const std::string& search_path() const { return search_path_; }

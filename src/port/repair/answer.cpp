@@ -19,7 +19,9 @@ struct Item {
 
 /// With comments and the insides of literals blanked, so that brackets can be counted.
 std::string skeleton_of(std::string_view code) {
-  static const RE2 opaque(R"re((//[^\n]*|/\*(?s:.*?)\*/|\br#"(?s:.*?)"#|\br"[^"]*"|"(?:[^"\\]|\\(?s:.))*"|'(?:[^'\\]|\\[^']*|\\')'))re", RE2::Latin1);
+  static const RE2 opaque(
+      R"re((//[^\n]*|/\*(?s:.*?)\*/|\br#"(?s:.*?)"#|\br"[^"]*"|"(?:[^"\\]|\\(?s:.))*"|'(?:[^'\\]|\\[^']*|\\')'))re",
+      RE2::Latin1);
   std::string skeleton(code);
   re2::StringPiece found;
   for (re2::StringPiece rest(code); RE2::FindAndConsume(&rest, opaque, &found);) {
@@ -29,7 +31,9 @@ std::string skeleton_of(std::string_view code) {
 }
 
 std::vector<Item> items_of(std::string_view code) {
-  static const RE2 start(R"((?m)^[ \t]*((?:pub(?:\([^)]*\))?\s+)?(?:(?:const|unsafe|async|extern)\s+)*(fn|const|static|struct|enum)\s+(\w+)))", RE2::Latin1);
+  static const RE2 start(
+      R"((?m)^[ \t]*((?:pub(?:\([^)]*\))?\s+)?(?:(?:const|unsafe|async|extern)\s+)*(fn|const|static|struct|enum)\s+(\w+)))",
+      RE2::Latin1);
   const std::string skeleton = skeleton_of(code);
   std::vector<Item> items;
   re2::StringPiece head;
@@ -43,7 +47,9 @@ std::vector<Item> items_of(std::string_view code) {
       return depth == 0 && (mark == ';' || (mark == '}' && ends_at_brace));
     });
     if (last != rest.end()) {
-      items.push_back({fmt::format("{} {}", kind, name), static_cast<std::size_t>(head.data() - skeleton.data()), static_cast<std::size_t>(last + 1 - skeleton.data())});
+      items.push_back({fmt::format("{} {}", kind, name),
+                       static_cast<std::size_t>(head.data() - skeleton.data()),
+                       static_cast<std::size_t>(last + 1 - skeleton.data())});
       rest.remove_prefix(last + 1 - rest.data());
     }
   }
@@ -52,7 +58,8 @@ std::vector<Item> items_of(std::string_view code) {
 
 class Editor {
  public:
-  Editor(Sources sources, const Focus& focus) : sources_(std::move(sources)), focus_(focus), file_(focus.file) {}
+  Editor(Sources sources, const Focus& focus)
+      : sources_(std::move(sources)), focus_(focus), file_(focus.file) {}
 
   void apply(const std::string& block) {
     static const RE2 hunk(R"((?m)^@@)", RE2::Latin1);
@@ -73,26 +80,33 @@ class Editor {
     for (auto part = wanted.begin(); part != wanted.end(); ++part) {
       fs::path ending;
       std::for_each(part, wanted.end(), [&](const fs::path& one) { ending /= one; });
-      const auto ends_so = [&](const fs::path& file) { return file.native().ends_with("/" + ending.native()); };
+      const auto ends_so = [&](const fs::path& file) {
+        return file.native().ends_with("/" + ending.native());
+      };
       const auto files = sources_ | std::views::keys;
       if (const auto found = std::ranges::find_if(files, ends_so); found != files.end()) {
         file_ = ends_so(focus_.file) ? focus_.file : *found;
         return;
       }
     }
-    throw Error("{} is not a Rust source of the port. The tests and the C may not be changed", wanted.string());
+    throw Error("{} is not a Rust source of the port. The tests and the C may not be changed",
+                wanted.string());
   }
 
   /// Where the text is in the file more than once, the nearest to `line`.
   void replace(const std::string& before, const std::string& after, long long line) {
     std::string& text = sources_.at(file_);
-    const auto distance = [&](std::size_t at) { return std::abs(std::count(text.begin(), text.begin() + at, '\n') + 1 - line); };
+    const auto distance = [&](std::size_t at) {
+      return std::abs(std::count(text.begin(), text.begin() + at, '\n') + 1 - line);
+    };
     std::size_t best = nowhere;
-    for (std::size_t at = before.empty() ? nowhere : text.find(before); at != nowhere; at = text.find(before, at + 1)) {
+    for (std::size_t at = before.empty() ? nowhere : text.find(before); at != nowhere;
+         at = text.find(before, at + 1)) {
       best = best == nowhere || distance(at) < distance(best) ? at : best;
     }
     if (best == nowhere) {
-      throw Error("{} does not hold this text:\n{}", file_.filename().string(), shorten(before, 400));
+      throw Error("{} does not hold this text:\n{}", file_.filename().string(),
+                  shorten(before, 400));
     }
     text.replace(best, before.size(), after);
   }
@@ -127,7 +141,8 @@ class Editor {
   }
 
   void apply_searches(std::string_view block) {
-    static const RE2 edit(R"((?s)(?:(\S+\.(?:rs|c|h|sh))\s*\n)?<{7} SEARCH\n(.*?)={7}\n(.*?)>{7})", RE2::Latin1);
+    static const RE2 edit(R"((?s)(?:(\S+\.(?:rs|c|h|sh))\s*\n)?<{7} SEARCH\n(.*?)={7}\n(.*?)>{7})",
+                          RE2::Latin1);
     std::string file;
     std::string before;
     std::string after;
@@ -142,7 +157,9 @@ class Editor {
   void apply_items(const std::string& block) {
     const std::vector<Item> items = items_of(block);
     const std::vector<Item> known = items_of(sources_.at(focus_.file));
-    const auto is_given = [&](const Item& item) { return std::ranges::find(items, item.name, &Item::name) != items.end(); };
+    const auto is_given = [&](const Item& item) {
+      return std::ranges::find(items, item.name, &Item::name) != items.end();
+    };
     if (known.size() > 1 && std::ranges::all_of(known, is_given)) {
       sources_.at(focus_.file) = block;
       return;
@@ -150,7 +167,9 @@ class Editor {
     for (const Item& item : items) {
       const std::string text = block.substr(item.begin, item.end - item.begin);
       if (!replace_item(focus_.file, item.name, text) &&
-          std::ranges::none_of(sources_ | std::views::keys, [&](const fs::path& file) { return replace_item(file, item.name, text); })) {
+          std::ranges::none_of(sources_ | std::views::keys, [&](const fs::path& file) {
+            return replace_item(file, item.name, text);
+          })) {
         sources_.at(focus_.file) += fmt::format("\n{}\n", text);
       }
     }
@@ -161,7 +180,10 @@ class Editor {
     std::vector<Item> items = items_of(text);
     std::erase_if(items, [&](const Item& item) { return item.name != name; });
     if (!items.empty()) {
-      const Item& nearest = *std::ranges::min_element(items, {}, [&](const Item& item) { return std::abs(std::count(text.begin(), text.begin() + item.begin, '\n') + 1 - focus_.line); });
+      const Item& nearest = *std::ranges::min_element(items, {}, [&](const Item& item) {
+        return std::abs(std::count(text.begin(), text.begin() + item.begin, '\n') + 1 -
+                        focus_.line);
+      });
       text.replace(nearest.begin, nearest.end - nearest.begin, with);
     }
     return !items.empty();

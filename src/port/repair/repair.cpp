@@ -30,11 +30,15 @@ std::set<int> passing(const Comparison& comparison) {
 class Repairer {
  public:
   Repairer(const Options& options, const RepairOptions& how)
-      : port_(options.settings.port), agent_(how.agent), recorder_(options), golden_(recorder_.record_original()) {
+      : port_(options.settings.port),
+        agent_(how.agent),
+        recorder_(options),
+        golden_(recorder_.record_original()) {
     require_baseline(golden_.recording);
     const auto is_editable = [&](const fs::path& file) {
       const fs::path own = file.lexically_relative(port_.rust);
-      return file.extension() == ".rs" && file.filename() != "build.rs" && std::ranges::count(own, "tests") == 0 && *own.begin() != "target";
+      return file.extension() == ".rs" && file.filename() != "build.rs" &&
+             std::ranges::count(own, "tests") == 0 && *own.begin() != "target";
     };
     for (const fs::path& file : survey_folder(port_.rust, is_editable, {}).files) {
       originals_[file] = read_file(file);
@@ -54,13 +58,17 @@ class Repairer {
     Round round{suspect.rust.name, false, "no answer: " + answer.fault};
     if (answer.fault.empty()) {
       round.outcome = consider(answer.text, suspect, round.is_kept);
-      refusals_ = round.is_kept ? "" : refusals_ + fmt::format("\nAn earlier answer was {}\nIt was:\n{}\n", round.outcome, shorten(answer.text, 4000));
+      refusals_ = round.is_kept
+                      ? ""
+                      : refusals_ + fmt::format("\nAn earlier answer was {}\nIt was:\n{}\n",
+                                                round.outcome, shorten(answer.text, 4000));
     }
     result_.rounds.push_back(std::move(round));
   }
 
   Repair finish(bool applies) {
-    const fs::path root = is_within(port_.rust, fs::current_path()) ? fs::current_path() : port_.rust;
+    const fs::path root =
+        is_within(port_.rust, fs::current_path()) ? fs::current_path() : port_.rust;
     const Edits edits = edits_for(best_);
     Workbench& bench = recorder_.bench();
     for (const auto& [file, text] : edits) {
@@ -70,7 +78,14 @@ class Repairer {
       const std::string name = file.lexically_relative(root);
       bench.write(bench.folder() / "before", originals_[file]);
       bench.write(bench.folder() / "after", text);
-      result_.diff += bench.shell(bench.folder(), fmt::format("diff -au --label {} --label {} before after", shell_quoted("a/" + name + (contains(name, " ") ? "\t" : "")), shell_quoted("b/" + name + (contains(name, " ") ? "\t" : ""))), {}).out;
+      result_.diff +=
+          bench
+              .shell(bench.folder(),
+                     fmt::format("diff -au --label {} --label {} before after",
+                                 shell_quoted("a/" + name + (contains(name, " ") ? "\t" : "")),
+                                 shell_quoted("b/" + name + (contains(name, " ") ? "\t" : ""))),
+                     {})
+              .out;
       if (applies && read_file(file) != originals_[file]) {
         throw Error("{} changed during the repair, so nothing is applied", file.string());
       }
@@ -96,7 +111,9 @@ class Repairer {
       const bool is_same = text == boost::replace_all_copy(original, "\r\n", "\n");
       if (!is_same || touched_.contains(file)) {
         touched_.insert(file);
-        edits[file] = is_same ? original : contains(original, "\r\n") ? boost::replace_all_copy(text, "\n", "\r\n") : text;
+        edits[file] = is_same                      ? original
+                      : contains(original, "\r\n") ? boost::replace_all_copy(text, "\n", "\r\n")
+                                                   : text;
       }
     }
     return edits;
@@ -104,8 +121,10 @@ class Repairer {
 
   Comparison try_out(const Sources& sources) {
     const Trial port = recorder_.record_port(&golden_.recording, edits_for(sources));
-    return result_.comparison.tests.empty() ? compare_steadily(recorder_, golden_.recording, port.recording, false)
-                                            : compare(golden_.recording, port.recording, recorder_.bench().options().settings, false);
+    return result_.comparison.tests.empty()
+               ? compare_steadily(recorder_, golden_.recording, port.recording, false)
+               : compare(golden_.recording, port.recording, recorder_.bench().options().settings,
+                         false);
   }
 
   std::string consider(const std::string& answer, const Suspect& suspect, bool& is_kept) {
@@ -128,7 +147,8 @@ class Repairer {
       return fmt::format("rolled back: it breaks test {}", fmt::join(broken, ", "));
     }
     // With two faults in one test, mending the first shows only as a new suspect.
-    const bool has_moved_on = !after.suspects.empty() && after.suspects.front().rust.name != suspect.rust.name;
+    const bool has_moved_on =
+        !after.suspects.empty() && after.suspects.front().rust.name != suspect.rust.name;
     if (has == had && !has_moved_on) {
       return "rolled back: the same tests fail, with the same suspect";
     }
@@ -148,15 +168,19 @@ class Repairer {
 
   std::string source_of(const Origin& function) {
     const fs::path file = function.place.file;
-    if (function.name.empty() || !fs::is_regular_file(file) || !is_within(fs::canonical(file), recorder_.bench().origin())) {
+    if (function.name.empty() || !fs::is_regular_file(file) ||
+        !is_within(fs::canonical(file), recorder_.bench().origin())) {
       return {};
     }
     const Source source(file, sources_.contains(file) ? sources_[file] : read_file(file));
     std::string text;
-    for (int line = function.place.line; line <= std::min(function.last_line, function.place.line + most_source_lines); ++line) {
+    for (int line = function.place.line;
+         line <= std::min(function.last_line, function.place.line + most_source_lines); ++line) {
       text += fmt::format("{}\n", source.line(line));
     }
-    return fmt::format("{}, at {}:{}\n```\n{}```\n", function.name, file.lexically_relative(recorder_.bench().origin()).string(), function.place.line, text);
+    return fmt::format("{}, at {}:{}\n```\n{}```\n", function.name,
+                       file.lexically_relative(recorder_.bench().origin()).string(),
+                       function.place.line, text);
   }
 
   std::string statements_of(int number) const {
@@ -166,7 +190,8 @@ class Repairer {
       return suite.text.substr(start == std::string::npos ? 0 : start);
     }
     std::string text;
-    for (std::size_t index = suite.tests.at(number - 1).first; index < suite.tests.at(number - 1).end; ++index) {
+    for (std::size_t index = suite.tests.at(number - 1).first;
+         index < suite.tests.at(number - 1).end; ++index) {
       text += suite.statements[index].text;
     }
     return text;
@@ -174,8 +199,10 @@ class Repairer {
 
   std::string prompt() {
     const Comparison& now = result_.comparison;
-    const Verdict& test = *std::ranges::find(now.tests, now.suspects.front().test, &Verdict::number);
-    std::string text = fmt::format(R"(A Rust port departs from its C original. Mend the Rust, so that it behaves as the C does.
+    const Verdict& test =
+        *std::ranges::find(now.tests, now.suspects.front().test, &Verdict::number);
+    std::string text = fmt::format(
+        R"(A Rust port departs from its C original. Mend the Rust, so that it behaves as the C does.
 Do not special-case the test, and add no `unsafe`. The tests and the C cannot be changed.
 Answer with each Rust function or constant that you change, whole, in a fenced block; or with a unified diff.
 
@@ -183,10 +210,13 @@ Test {} fails: {}
 ```
 {}
 ```
-)", test.number, fmt::join(test.reasons, "; "), shorten(statements_of(test.number), 3000));
+)",
+        test.number, fmt::join(test.reasons, "; "), shorten(statements_of(test.number), 3000));
     for (const Suspect& suspect : now.suspects | std::views::take(suspects_shown)) {
-      text += fmt::format("\nSuspect {}: {}\nCall path: {}\n{}\n\nC: {}\nRust: {}", &suspect - now.suspects.data() + 1, suspect.evidence, call_path_of(suspect),
-                          fmt::join(side_by_side(suspect.values), "\n"), source_of(suspect.c), source_of(suspect.rust));
+      text += fmt::format("\nSuspect {}: {}\nCall path: {}\n{}\n\nC: {}\nRust: {}",
+                          &suspect - now.suspects.data() + 1, suspect.evidence,
+                          call_path_of(suspect), fmt::join(side_by_side(suspect.values), "\n"),
+                          source_of(suspect.c), source_of(suspect.rust));
     }
     return text + refusals_;
   }
@@ -214,7 +244,8 @@ Repair repair(const Options& options, const RepairOptions& how) {
     throw Error("this needs a language model: --agent 'COMMAND', or --endpoint and --model");
   }
   Repairer repairer(options, how);
-  for (unsigned round = 0; round < how.rounds.value_or(default_rounds) && repairer.has_work(); ++round) {
+  for (unsigned round = 0; round < how.rounds.value_or(default_rounds) && repairer.has_work();
+       ++round) {
     repairer.run_round();
   }
   return repairer.finish(how.applies);

@@ -23,14 +23,18 @@ bool is_shell(std::string_view script) {
   return !trim(script).starts_with("#!") || RE2::PartialMatch(trim(script), shell);
 }
 
-bool is_blank_or_comment(std::string_view line) { return trim(line).empty() || trim(line).starts_with('#'); }
+bool is_blank_or_comment(std::string_view line) {
+  return trim(line).empty() || trim(line).starts_with('#');
+}
 
 bool is_heading(const Statement& statement) {
   static const RE2 heading(R"(\s*(echo|printf)\s[^|<>\n]*\n)");
   return !statement.runs_program && RE2::FullMatch(statement.code(), heading);
 }
 
-bool starts_paragraph(const Statement& statement) { return statement.start > 0 || is_heading(statement); }
+bool starts_paragraph(const Statement& statement) {
+  return statement.start > 0 || is_heading(statement);
+}
 
 std::string function_defined_by(const Statement& statement) {
   static const RE2 definition(R"(^\s*(?:function\s+([\w:.-]+)|([\w:.-]+)\s*\(\s*\)))");
@@ -65,7 +69,8 @@ std::vector<std::string> counters_of(const Suite& suite) {
     epilogue += called.contains(function_defined_by(statement)) ? statement.code() : "";
   }
   std::vector<std::string> names;
-  std::ranges::set_intersection(all_matches(epilogue, word), all_matches(before, assignment), std::back_inserter(names));
+  std::ranges::set_intersection(all_matches(epilogue, word), all_matches(before, assignment),
+                                std::back_inserter(names));
   // A status is the program's, not the script's opinion of it.
   std::erase_if(names, [&](const std::string& name) {
     return RE2::PartialMatch(before, fmt::format(R"(\b{}="?(\$\?|\$\([^(]|`))", name)) &&
@@ -94,16 +99,19 @@ Suite read_suite(Workbench& bench, std::string script) {
   bench.write(bench.folder() / "split", split_script);
   bench.write(bench.folder() / "script", suite.text);
   const process::Outcome outcome = bench.shell(
-      bench.folder(), suite.form == Suite::Form::Contract ? "bash -O extglob -n script" : "bash split script", {});
+      bench.folder(),
+      suite.form == Suite::Form::Contract ? "bash -O extglob -n script" : "bash split script", {});
   if (!outcome.succeeded()) {
     throw Error("bash cannot read the script:\n{}",
-                outcome.exited() ? boost::replace_all_copy(outcome.out, "script: line ", file.string() + ":")
-                                 : describe(outcome, bench.limits()));
+                outcome.exited()
+                    ? boost::replace_all_copy(outcome.out, "script: line ", file.string() + ":")
+                    : describe(outcome, bench.limits()));
   }
   std::size_t next = 0;
   for (const std::string_view last : split_lines(outcome.out)) {
     Statement statement;
-    for (const std::size_t end = parse_integer(last).value_or(0); next < std::min(end, lines.size()); ++next) {
+    for (const std::size_t end = parse_integer(last).value_or(0);
+         next < std::min(end, lines.size()); ++next) {
       if (statement.line == 0 && !is_blank_or_comment(lines[next])) {
         statement.line = static_cast<int>(next + 1);
         statement.start = statement.text.size();
@@ -111,7 +119,8 @@ Suite read_suite(Workbench& bench, std::string script) {
       statement.text += fmt::format("{}\n", lines[next]);
     }
     // What these hold does not last from one step to the next.
-    if (!suite.statements.empty() && RE2::PartialMatch(statement.code(), R"(PIPESTATUS|\$_\b)") && function_defined_by(statement).empty()) {
+    if (!suite.statements.empty() && RE2::PartialMatch(statement.code(), R"(PIPESTATUS|\$_\b)") &&
+        function_defined_by(statement).empty()) {
       suite.statements.back().text += statement.text;
     } else if (statement.line > 0) {
       suite.tests.push_back({suite.statements.size(), suite.statements.size() + 1});
@@ -133,7 +142,9 @@ void group_statements(Suite& suite) {
     }
   }
   suite.tests = {{0, all.size()}};
-  const bool has_paragraphs = runs.size() > 1 && std::any_of(&all[runs.front()] + 1, &all[runs.back()] + 1, starts_paragraph);
+  const bool has_paragraphs =
+      runs.size() > 1 &&
+      std::any_of(&all[runs.front()] + 1, &all[runs.back()] + 1, starts_paragraph);
   for (std::size_t run = 1; run < runs.size(); ++run) {
     std::size_t start = runs[run];
     while (start > runs[run - 1] && !starts_paragraph(all[start])) {
@@ -142,7 +153,8 @@ void group_statements(Suite& suite) {
     while (start > runs[run - 1] + 1 && all[start].start == 0 && is_heading(all[start - 1])) {
       --start;
     }
-    if (start == runs[run - 1] && (!has_paragraphs || functions.contains(first_word(all[runs[run]])))) {
+    if (start == runs[run - 1] &&
+        (!has_paragraphs || functions.contains(first_word(all[runs[run]])))) {
       start = runs[run];
     }
     if (start > runs[run - 1]) {
@@ -154,7 +166,9 @@ void group_statements(Suite& suite) {
 }
 
 std::size_t start_of_epilogue(const Suite& suite) {
-  return std::ranges::find(suite.statements.rbegin(), suite.statements.rend(), true, &Statement::runs_program).base() -
+  return std::ranges::find(suite.statements.rbegin(), suite.statements.rend(), true,
+                           &Statement::runs_program)
+             .base() -
          suite.statements.begin();
 }
 
@@ -167,7 +181,8 @@ int line_of(const Suite& suite, const Test& test) {
 std::string title_of(const Suite& suite, const Test& test) {
   static const RE2 quoted(R"re(^\s*(?:echo|printf)[^"']*["']([^"'\n]*\w[^"'\n]*))re");
   std::string title;
-  for (const Statement& statement : std::span(suite.statements).subspan(test.first, test.end - test.first)) {
+  for (const Statement& statement :
+       std::span(suite.statements).subspan(test.first, test.end - test.first)) {
     if (is_heading(statement)) {
       RE2::PartialMatch(statement.code(), quoted, &title);
     } else if (statement.runs_program) {
