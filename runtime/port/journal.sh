@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
+# shellcheck disable=SC2153,SC2154
 # Runs the steps for assay itself, and leaves each test's output, trace and counters in assay_logs.
-# shellcheck disable=SC2154
 assay_logs=$ASSAY_LOGS
 
 assay_open_test() {

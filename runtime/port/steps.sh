@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# shellcheck disable=SC2034,SC2064,SC2154
 # The original script runs in steps, in one shell. If a step ends that shell, by `exit` or `set -e`,
 # the test has failed, and a copy of the shell goes on from the next step.
 assay_home=$PWD assay_done=0 assay_status=0 assay_test=0 assay_at_exit='' assay_is_setup=''

@@ -1,11 +1,10 @@
 #include "port/compare/links.h"
 
 #include <fmt/ranges.h>
-#include <re2/re2.h>
 
 #include <cmath>
 
-#include "base/text.h"
+#include "port/compare/priors.h"
 
 namespace assay::port {
 namespace {
@@ -13,120 +12,12 @@ namespace {
 using trace::Leaf;
 using Kind = Column::Kind;
 
-constexpr std::size_t most_rows = 700;
-constexpr std::size_t most_aligned = 64;
-constexpr std::size_t many_columns = 30;
-
-/// A C call and the Rust call that seems to answer it.
-struct Row {
-  const Sample* c;
-  const Sample* rust;
-  const Flow* flow;
-  bool is_clean;
-};
-
-/// In order, so that they share as many values as can be.
-void align_by_values(std::span<const Sample> c, std::span<const Sample> rust, const Flow& flow,
-                     std::vector<Row>& rows) {
-  c = c.first(std::min(c.size(), most_aligned));
-  rust = rust.first(std::min(rust.size(), most_aligned));
-  const auto gain = [&](std::size_t left, std::size_t right) {
-    const std::size_t shared = shared_marks(c[left], rust[right]);
-    return 4 * shared * shared + (left == right ? 2 : 0);
-  };
-  std::vector best(c.size() + 1, std::vector<std::size_t>(rust.size() + 1));
-  for (std::size_t left = c.size(); left-- > 0;) {
-    for (std::size_t right = rust.size(); right-- > 0;) {
-      best[left][right] = std::max({best[left + 1][right], best[left][right + 1],
-                                    best[left + 1][right + 1] + gain(left, right)});
-    }
-  }
-  for (std::size_t left = 0, right = 0; left < c.size() && right < rust.size();) {
-    if (gain(left, right) > 0 &&
-        best[left][right] == best[left + 1][right + 1] + gain(left, right)) {
-      rows.push_back({&c[left++], &rust[right++], &flow, flow.is_clean});
-    } else if (best[left][right] == best[left + 1][right]) {
-      ++left;
-    } else {
-      ++right;
-    }
-  }
-}
-
-std::vector<Row> rows_of(const Survey& survey, const Pair& pair) {
-  std::vector<Row> rows;
-  for (const auto& [flow, calls] : survey.c[pair.c].flows) {
-    const auto others = survey.rust[pair.rust].flows.find(flow);
-    if (others == survey.rust[pair.rust].flows.end()) {
-      continue;
-    }
-    const Flow& own = *survey.flows[flow];
-    const std::vector<Sample>& rust = others->second.samples;
-    const std::size_t first = rows.size();
-    align_by_values(calls.samples, rust, own, rows);
-    const bool is_in_step = std::all_of(rows.begin() + first, rows.end(), [](const Row& row) {
-      return row.c->ordinal == row.rust->ordinal;
-    });
-    const bool may_stay_so = calls.count == others->second.count || (!pair.is_loose && is_in_step);
-    for (std::size_t index = most_aligned;
-         may_stay_so && index < std::min(calls.samples.size(), rust.size()); ++index) {
-      if (calls.samples[index].ordinal == rust[index].ordinal) {
-        rows.push_back({&calls.samples[index], &rust[index], &own, own.is_clean});
-      }
-    }
-  }
-  if (rows.size() > most_rows) {
-    // The early calls of every flow, since later ones may follow a fault.
-    std::ranges::stable_sort(rows, {}, [](const Row& row) {
-      return row.is_clean ? row.c->ordinal % 61 : row.c->ordinal;
-    });
-    rows.resize(most_rows);
-  }
-  return rows;
-}
-
-/// The last part of a path, and the last two, without their punctuation.
-struct Name {
-  std::string last;
-  std::string longer;
-};
-
-Name name_of(const Leaf& leaf) {
-  const std::string_view path = leaf.path;
-  const std::string_view bare =
-      path.ends_with(']') && !path.ends_with("[last]") ? path.substr(0, path.rfind('[')) : path;
-  const auto joined = [&](std::size_t end) {
-    return fmt::to_string(fmt::join(words_of(bare.substr(bare.rfind('.', end) + 1)), ""));
-  };
-  const std::size_t dot = bare.rfind('.');
-  const std::string longer = joined(dot == std::string_view::npos ? dot : dot - 1);
-  // Everything has a length.
-  return {bare.ends_with(".len") ? longer : joined(bare.size()), longer};
-}
-
-/// `p.pos` and `self.pos`; `s.save_n` and `s.save.n`; `p[..n]` and `p`.
-bool are_namesakes(const Name& c, const Name& rust) {
-  return rust.last != "result" && (c.last == rust.last || c.last == rust.longer);
-}
-
-bool is_payload(const Leaf& leaf) {
-  static const RE2 payload(R"(result(\.Ok)?(\.Some)?(\.\d)?)");
-  return RE2::FullMatch(leaf.path, payload);
-}
-
 /// Whether they lie in different variants of one enum, so that only one is there at a time.
 bool are_alternatives(const Leaf& left, const Leaf& right) {
   const std::size_t shared = std::ranges::mismatch(left.path, right.path).in1 - left.path.begin();
   const std::size_t start = left.path.rfind('.', shared - 1) + 1;
   return shared > 0 && start > 0 && start < std::min(left.path.size(), right.path.size()) &&
          std::isupper(left.path[start]) != 0 && std::isupper(right.path[start]) != 0;
-}
-
-/// Its length is a guess, so what is read may run past it. That of a slice argument is a safer one.
-bool has_no_known_end(const Leaf& rust) {
-  return rust.kind == Leaf::Kind::Text ||
-         (rust.is_guessed &&
-          (rust.is_behind_raw_pointer || contains(rust.path.substr(0, rust.path.find('[')), ".")));
 }
 
 /// It differs from run to run.
@@ -155,56 +46,15 @@ class Learner {
   Learner(const Survey& survey, const Pair& pair, std::span<const Row> rows, bool is_output)
       : c_(is_output ? survey.c[pair.c].outputs : survey.c[pair.c].inputs),
         rust_(is_output ? survey.rust[pair.rust].outputs : survey.rust[pair.rust].inputs),
-        c_inputs_(survey.c[pair.c].inputs),
+        priors_(survey, pair, rows, is_output),
         rows_(rows),
         is_output_(is_output),
-        pair_(pair) {
-    for (const Column& column : c_) {
-      c_names_.push_back(name_of(*column.leaf));
-    }
-    has_namesake_.resize(c_.size());
-    for (const Column& column : rust_) {
-      const Name name = name_of(*column.leaf);
-      for (std::size_t index = 0; index < c_.size(); ++index) {
-        has_namesake_[index] = has_namesake_[index] || are_namesakes(c_names_[index], name);
-      }
-    }
-  }
+        pair_(pair) {}
 
   std::vector<Link> learn() const {
     std::vector<Scored> found;
-    for (const Column& rust : rust_) {
-      const Name name = name_of(*rust.leaf);
-      const bool has_namesake = std::ranges::any_of(
-          c_names_, [&](const Name& other) { return are_namesakes(other, name); });
-      std::optional<Scored> best;
-      const auto consider = [&](std::optional<Scored> scored) {
-        if (scored && (!best || scored->score > best->score)) {
-          best = std::move(scored);
-        }
-      };
-      for (std::size_t index = 0; index < c_.size(); ++index) {
-        const bool share_a_name = are_namesakes(c_names_[index], name);
-        // Among many fields, one that has a namesake is not some other by chance.
-        if (c_.size() > many_columns && !share_a_name && (has_namesake || has_namesake_[index])) {
-          continue;
-        }
-        const double prior =
-            (0.3 + 0.7 * pair_.confidence) * prior_of(c_[index], rust, share_a_name);
-        // C's bytes need not end where a NUL happens to lie.
-        if (c_[index].kind == rust.kind && rust.kind != Kind::Class &&
-            (c_[index].leaf->kind != Leaf::Kind::Text || rust.leaf->is_sequence())) {
-          consider(try_equality({.c = c_[index], .rust = rust, .prior = prior}));
-        }
-        if ((rust.kind == Kind::Class || rust.leaf->kind == Leaf::Kind::Bool) &&
-            !c_[index].leaf->is_sequence() && c_[index].kind != Kind::Real) {
-          consider(try_mapping({.c = c_[index], .rust = rust, .prior = prior}));
-        }
-      }
-      if (rust.leaf->path == "result" && failure_of(*rust.leaf)) {
-        consider(try_mapping({.rust = rust, .prior = pair_.confidence * 0.5}));
-      }
-      if (best) {
+    for (std::size_t index = 0; index < rust_.size(); ++index) {
+      if (auto best = best_link_for(index)) {
         found.push_back(std::move(*best));
       }
     }
@@ -237,70 +87,30 @@ class Learner {
     double rate;
   };
 
-  double prior_of(const Column& c, const Column& rust, bool share_a_name) const {
-    // What corresponds on the way in corresponds on the way out.
-    for (const Link& input : is_output_ ? std::span(pair_.inputs) : std::span<const Link>()) {
-      if (input.c.leaf->slot == c.leaf->slot && input.rust.leaf->slot == rust.leaf->slot &&
-          input.c.kind == c.kind && input.rust.kind == rust.kind) {
-        return input.is_key ? 0.75 : std::max(input.prior, input.support / 2);
+  std::optional<Scored> best_link_for(std::size_t place) const {
+    const Column& rust = rust_[place];
+    std::optional<Scored> best;
+    const auto consider = [&](std::optional<Scored> scored) {
+      if (scored && (!best || scored->score > best->score)) {
+        best = std::move(scored);
+      }
+    };
+    for (const Column& c : c_) {
+      const std::optional<double> prior = priors_.of(&c - c_.data(), place);
+      // C's bytes need not end where a NUL happens to lie.
+      if (prior && c.kind == rust.kind && rust.kind != Kind::Class &&
+          (c.leaf->kind != Leaf::Kind::Text || rust.leaf->is_sequence())) {
+        consider(try_equality({.c = c, .rust = rust, .prior = *prior}));
+      }
+      if (prior && (rust.kind == Kind::Class || rust.leaf->kind == Leaf::Kind::Bool) &&
+          !c.leaf->is_sequence() && c.kind != Kind::Real) {
+        consider(try_mapping({.c = c, .rust = rust, .prior = *prior}));
       }
     }
-    if (has_no_known_end(*rust.leaf)) {
-      return 0;
+    if (rust.leaf->path == "result" && failure_of(*rust.leaf)) {
+      consider(try_mapping({.rust = rust, .prior = pair_.confidence * 0.5}));
     }
-    static const RE2 length(R"(.*\.(count|len|length|size|n|used))");
-    const bool is_length = rust.kind == Kind::Integer &&
-                           (rust.leaf->is_sequence() || rust.leaf->path.ends_with(".len"));
-    if (is_output_ && is_length && rust.is_result() && rust.leaf->depth <= 1 &&
-        c.leaf->depth == 1 && RE2::FullMatch(c.leaf->path, length) && is_ever_written(c)) {
-      return 0.35;
-    }
-    if (c.leaf->is_sequence() != rust.leaf->is_sequence() ||
-        (c.leaf->is_sequence() && (c.leaf->size == 1) != (rust.leaf->size == 1))) {
-      return 0;
-    }
-    if (c.leaf->is_sequence() && c.leaf->depth == 2 && rust.leaf->depth <= 2 &&
-        c.leaf->path.starts_with(rust.leaf->path + '.')) {
-      return 0.5;
-    }
-    if (c.leaf->path == "result" && c.is_result()) {
-      return rust.leaf->path == "result" ? 0.75
-             : !is_payload(*rust.leaf)   ? 0
-             : is_ever_telling(c)        ? 0.7
-                                         : 0.4;
-    }
-    if (share_a_name) {
-      const bool is_plain =
-          c.leaf->depth == 0 && rust.leaf->depth == 0 && c.leaf->root == Leaf::Root::Argument;
-      return is_plain ? 0.75 : c_.size() > many_columns ? 0.3 : 0.5;
-    }
-    const auto reals = [](std::span<const Column> columns) {
-      return std::ranges::count(columns, Kind::Real, &Column::kind);
-    };
-    if (c.kind == Kind::Real && rust.kind == Kind::Real && reals(c_) == 1 && reals(rust_) == 1) {
-      return 0.5;
-    }
-    const bool is_out_parameter = is_output_ && c.leaf->root == Leaf::Root::Argument &&
-                                  (c.leaf->is_sequence() || c.leaf->path.ends_with("[0]")) &&
-                                  is_ever_written(c);
-    return is_out_parameter && (rust.leaf->path == "result" || is_payload(*rust.leaf))
-               ? (is_ever_telling(c) ? 0.6 : 0.4)
-               : 0;
-  }
-
-  bool is_ever_written(const Column& output) const {
-    const auto input = std::ranges::find_if(c_inputs_, [&](const Column& other) {
-      return other.leaf->slot == output.leaf->slot && other.kind == output.kind;
-    });
-    return input == c_inputs_.end() || std::ranges::any_of(rows_, [&](const Row& row) {
-             return row.c->has_returned && input->in(row.c->inputs) != output.in(row.c->outputs);
-           });
-  }
-
-  /// Then it is more than a status.
-  bool is_ever_telling(const Column& output) const {
-    return std::ranges::any_of(
-        rows_, [&](const Row& row) { return is_telling(output, output.in(row.c->outputs)); });
+    return best;
   }
 
   std::pair<Value, Value> values_of(const Link& link, const Row& row) const {
@@ -507,9 +317,7 @@ class Learner {
 
   std::span<const Column> c_;
   std::span<const Column> rust_;
-  std::span<const Column> c_inputs_;
-  std::vector<Name> c_names_;
-  std::vector<bool> has_namesake_;
+  Priors priors_;
   std::span<const Row> rows_;
   bool is_output_;
   const Pair& pair_;
