@@ -14,14 +14,15 @@ for argument; do
     -finstrument-functions | -f*-prefix-map=* | -Werror) ;;
     *) arguments+=("$argument") ;;
   esac
-  if [[ -n ${ASSAY_PORT_LINK-} && $previous == -o ]]; then
-    case ${argument##*/} in
-      "$ASSAY_PROGRAM" | "$ASSAY_PROGRAM"_t[0-9]*) mapfile -t port <"$ASSAY_PORT_LINK" ;;
-    esac
-  fi
   [[ $previous != -o ]] || output=$argument
   previous=$argument
 done
+
+links=1
+[[ " $* " != *" -"[cSEM]" "* ]] || links=''
+if [[ -n $links && -n ${ASSAY_PORT_LINK-} && ${output##*/} == @("$ASSAY_PROGRAM"*|a.out) ]]; then
+  mapfile -t port <"$ASSAY_PORT_LINK"
+fi
 
 if [[ $(readlink -f "$compiler") == *clang* ]]; then
   # Through -Xclang, so that XRay's own runtime is not linked.
@@ -40,6 +41,6 @@ PATH=$ASSAY_PATH "$compiler" "${port[@]}" "${arguments[@]}" -O0 -g -U_FORTIFY_SO
   "${pads[@]}" "${quiet[@]}" -Xlinker --build-id || exit
 
 # Under Landlock a linker's chmod does nothing, but a copy of a program is born executable.
-if [[ -f $output && ! -x $output && " $* " != *" -"[cSEM]" "* && $output != *.[od] ]]; then
+if [[ -n $links && -f $output && ! -x $output && $output != *.[od] ]]; then
   cp "$BASH" "$output.new" && cat "$output" >"$output.new" && mv "$output.new" "$output"
 fi

@@ -25,13 +25,15 @@ assay_open_test() {
   assay_close_test
   assay_test=$1 assay_binary=$2
   echo "Test $1 started" >&"$assay_out"
-  exec >"$assay_logs/test$1.out" 2>&1
+  assay_capture "$assay_logs/test$1.out"
 }
 
 assay_trace_test() {
   [[ -e $assay_tracer/libtracer.so ]] || return 0
   [[ :${LD_LIBRARY_PATH-}: == *:"$assay_tracer":* ]] ||
     export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$assay_tracer
+  # A full path outlasts a change of LD_LIBRARY_PATH, but the loader splits it at spaces.
+  [[ $assay_tracer == *\ * ]] || assay_preload=$assay_tracer/libtracer.so
   export LD_PRELOAD=$assay_preload TRACE_OUTPUT=$assay_home/flow_results/$assay_trace
   export TRACE_PROGRAM=$assay_program TRACE_BINARY=$assay_home/$assay_binary
 }
@@ -57,12 +59,12 @@ assay_close_test() {
   eval "$assay_run"
 )
 for ((assay_test = 1; assay_test <= assay_tests; assay_test++)); do
-  assay_capture=$assay_logs/test$assay_test
-  if [[ ! -e $assay_capture.ended && ($failed == 1 || -e $assay_capture.out) ]]; then
-    [[ -e $assay_capture.out ]] || echo "Test $assay_test started"
-    echo "the script could not go on" | tee -a "$assay_capture.failed" >>"$assay_capture.out"
+  assay_stem=$assay_logs/test$assay_test
+  if [[ ! -e $assay_stem.ended && ($failed == 1 || -e $assay_stem.out) ]]; then
+    [[ -e $assay_stem.out ]] || echo "Test $assay_test started"
+    echo "the script could not go on" | tee -a "$assay_stem.failed" >>"$assay_stem.out"
     assay_close_test
   fi
-  [[ ! -e $assay_capture.failed ]] || failed=1
+  [[ ! -e $assay_stem.failed ]] || failed=1
 done
 rm -rf "$assay_logs"

@@ -6,7 +6,7 @@ assay_logs=$ASSAY_LOGS
 assay_open_test() {
   assay_close_test
   assay_test=$1
-  exec >"$assay_logs/test$1.log" 2>&1
+  assay_capture "$assay_logs/test$1.log"
   export TRACE_OUTPUT=$assay_logs/test$1_trace.log
 }
 

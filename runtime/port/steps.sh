@@ -33,6 +33,14 @@ assay_expect() {
   done
 }
 
+# assay_capture FILE. A stream that the script has sent elsewhere with `exec` stays there.
+assay_capture() {
+  : >"$1"
+  if [[ -z ${assay_captured-} || /dev/fd/1 -ef $assay_captured ]]; then exec >>"$1"; fi
+  if [[ -z ${assay_captured-} || /dev/fd/2 -ef $assay_captured ]]; then exec 2>>"$1"; fi
+  assay_captured=$1
+}
+
 # The script's own EXIT trap waits for the very end.
 trap() {
   local assay_signal assay_action=$1
@@ -51,7 +59,7 @@ trap() {
 
 # Whether to go on, now that the shell is ending with status $1.
 assay_goes_on() {
-  assay_status=$1 assay_is_live=
+  assay_status=$1 assay_is_live='' assay_captured=''
   (($1 == 0)) || echo "the script stopped with status $1" >>"$assay_logs/test$assay_test.failed"
   [[ $1 != 0 && -z $assay_is_setup && -z ${assay_is_over-} ]]
 }

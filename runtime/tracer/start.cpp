@@ -69,15 +69,15 @@ void start() {
   const char* program = getenv("TRACE_PROGRAM");
   const char* binary = getenv("TRACE_BINARY");
   const bool is_program = are_one_file(program, "/proc/self/exe");
-  // However the script came to name the program, this test runs its own copy, under the same name.
-  if (is_program && binary != nullptr && !are_one_file(binary, program)) {
+  // However the script came to name or to build the program, this copy runs under its name.
+  const bool is_planned = load_plan();
+  if (is_program && !is_planned && binary != nullptr && !are_one_file(binary, program)) {
     execve(binary, words, environment);
   }
   call_limits.events = setting("TRACE_MAX_ENTRIES", call_limits.events);
   call_limits.depth = std::min(setting("TRACE_MAX_DEPTH", call_limits.depth), call_limits.depth);
   locate_log(setting("TRACE_MAX_BYTES", default_most_bytes));
   arguments = words;
-  const bool is_planned = load_plan();
   if (is_planned || are_one_file(binary, "/proc/self/exe") ||
       are_one_file(program, at_address<char>(getauxval(AT_EXECFN)))) {
     start();
@@ -104,8 +104,7 @@ bool is_tracing() {
 using namespace assay::tracer;
 
 #pragma GCC visibility push(default)
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming,
-// misc-use-internal-linkage)
+// NOLINTBEGIN(*-identifier*, misc-use-internal-linkage)
 extern "C" {
 
 void __cyg_profile_func_enter(void* function, void* /*caller*/) {
@@ -139,5 +138,5 @@ void _exit(int status) {
 
 void _Exit(int status) noexcept { _exit(status); }
 }
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming, misc-use-internal-linkage)
+// NOLINTEND(*-identifier*, misc-use-internal-linkage)
 #pragma GCC visibility pop

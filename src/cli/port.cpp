@@ -4,6 +4,7 @@
 #include <ranges>
 #include <sstream>
 
+#include "base/text.h"
 #include "port/html.h"
 #include "port/report.h"
 #include "port/script/lint.h"
@@ -11,6 +12,8 @@
 
 namespace assay::cli {
 namespace {
+
+constexpr std::string_view page_mark = "<title>assay port";
 
 struct PortArguments : CommonArguments {
   std::string c;
@@ -56,6 +59,14 @@ fs::path flows_of(const PortArguments& arguments, const port::Options& options) 
              : fs::weakly_canonical(fs::absolute(arguments.flows));
 }
 
+/// A slip of the hand must not replace a script or a Makefile by a report.
+void require_own(const fs::path& file, std::string_view mark) {
+  require_place_for(file);
+  if (fs::is_regular_file(file) && !fs::is_empty(file) && !contains(read_head(file, 400), mark)) {
+    throw Error("will not write over {}, which assay did not write", file.string());
+  }
+}
+
 int deliver_here(const report::Report& result, const PortArguments& arguments,
                  const port::Options& options) {
   return deliver(result, arguments, options.settings, {fs::current_path(), {}});
@@ -71,7 +82,7 @@ int deliver_comparison(port::Comparison comparison, const PortArguments& argumen
 
 int run_check(const PortArguments& arguments) {
   const port::Options options = options_of(arguments);
-  require_place_for(arguments.html);
+  require_own(arguments.html, page_mark);
   return deliver_comparison(port::check(options, !arguments.html.empty()), arguments, options);
 }
 
@@ -85,7 +96,7 @@ int run_record(const PortArguments& arguments) {
 
 int run_compare(const PortArguments& arguments) {
   port::Options options = options_of(arguments);
-  require_place_for(arguments.html);
+  require_own(arguments.html, page_mark);
   const auto side = [&](std::size_t place, const char* name) {
     const fs::path folder =
         arguments.paths.empty()
@@ -104,7 +115,7 @@ int run_compare(const PortArguments& arguments) {
 }
 
 int run_show(const PortArguments& arguments) {
-  require_place_for(arguments.output);
+  require_own(arguments.output, "traceEvents");
   const fs::path path = arguments.paths.empty() ? flows_of(arguments, options_of(arguments))
                                                 : fs::path(arguments.paths.front());
   const std::vector<fs::path> traces =
@@ -158,7 +169,7 @@ int run_lint(const PortArguments& arguments) {
 
 int run_repair(const PortArguments& arguments) {
   const port::Options options = options_of(arguments);
-  require_place_for(arguments.output);
+  require_own(arguments.output, "\n+++ b/");
   port::RepairOptions how = arguments.repair;
   choose_transcript_folder(how.agent);
   port::Repair repair = port::repair(options, how);

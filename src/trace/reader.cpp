@@ -89,7 +89,7 @@ Trace::Trace(fs::path file, std::shared_ptr<Catalogue> known)
   }
   has_lost_process_ = head.has_lost_process != 0;
   std::map<std::tuple<std::size_t, std::uint64_t, std::uint32_t>, Thread> threads;
-  ChunkHead chunk{};
+  ChunkHead chunk{ChunkKind::Process};
   for (std::uint64_t offset = sizeof head; offset < head.end;
        offset += sizeof chunk + chunk.capacity) {
     read(opened, {offset, sizeof chunk}, &chunk);

@@ -81,6 +81,51 @@ TEST_F(Port, AWeakScriptHidesNothing) {
               HasSubstr("the port exited with status 5"));
 }
 
+TEST_F(Port, OutputCountsAsFarAsItGoes) {
+  write_pair("", "./c/prog | head -1 >/dev/null\n\n./c/prog stop || true\n");
+  write_c(
+      "#include <stdio.h>\n#include <stdlib.h>\nint main(int n, char **v) { do { puts(\"12\"); "
+      "fflush(stdout); } while (n < 2); abort(); }");
+  const auto port = [&](int number) {
+    write_rust(
+        fmt::format("fn main() {{ loop {{ println!(\"{}\"); if std::env::args().len() > 1 {{ "
+                    "std::process::abort() }} }} }}",
+                    number));
+    return results(run("check"));
+  };
+  EXPECT_THAT(port(12), ElementsAre("pass", "pass"));
+  EXPECT_THAT(port(13), ElementsAre("fail", "fail"));
+}
+
+TEST_F(Port, AScriptCannotLoseThePortOrTheTracer) {
+  write_pair("3 * n", "export LD_LIBRARY_PATH=/lib\n./c/prog 1\n\nmake -B -C c\n./c/prog 2\n");
+  EXPECT_THAT(results(run("check")), ElementsAre("fail", "fail"));
+}
+
+TEST_F(Port, LeavesAScriptItsOwnVariablesStreamsAndWords) {
+  write_pair("2 * n", R"sh(echo "=== FAILURE cases ==="
+chance=$((RANDOM % 1000))
+exec 3>&1 >got
+./c/prog 1
+
+./c/prog 2
+exec >&3
+echo "FAILED: 0 tests, by chance $chance"
+[ "$(xargs <got)" = "2 4" ]
+)sh");
+  const Reply reply = run("check");
+  EXPECT_EQ(reply.status, 0) << reply.out << reply.err;
+}
+
+TEST_F(Port, WritesOverNoFileOfTheUsers) {
+  write_pair("2 * n", "./c/prog 1 >link\n");
+  workspace.write("data", "mine");
+  fs::create_symlink(workspace.path() / "data", workspace.path() / "link");
+  EXPECT_EQ(run("check", {"--no-sandbox"}).status, 0);
+  EXPECT_EQ(read_file(workspace.path() / "data"), "mine");
+  EXPECT_THAT(run("check", {"--html", "test.sh"}).err, HasSubstr("will not write over"));
+}
+
 TEST_F(Port, StandardErrorMayDiffer) {
   write_pair(R"(eprintln!("doubling"); 2 * n)", "./c/prog 4 >out 2>&1\ngrep -q 8 out\n");
   const Reply reply = run("check");

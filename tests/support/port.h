@@ -75,10 +75,10 @@ class Port : public ::testing::Test {
     workspace.write("test.sh", fmt::format("#!/bin/bash\n{}", text));
   }
 
-  void write_pair(std::string_view body, std::string_view script) const {
+  void write_pair(std::string_view body, std::string_view tests) const {
     write_c(doubling_c);
     write_rust(doubling_rust(body));
-    write_script(script);
+    write_script(tests);
   }
 
   /// With the sides that `sides` names: "c", "rust" or both.

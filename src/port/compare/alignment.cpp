@@ -26,6 +26,14 @@ struct Call {
   bool is_taken = false;
   /// A later C call has been taken.
   bool is_passed = false;
+  /// In its inputs or its calls; and by a call of its own that was passed and not taken.
+  bool has_differed = false;
+  bool has_skipped = false;
+  /// How much had been printed when it began, and when it ended.
+  std::uint64_t printed_before = 0;
+  std::uint64_t printed_after = 0;
+  /// When the nearest call round it that `is_frame` was entered.
+  std::uint64_t within = 0;
   std::vector<Value> inputs;
   std::vector<Value> outputs;
   int holders = 0;
@@ -135,6 +143,7 @@ class Aligner {
     }
     ++c_time_;
     if (event->kind == Event::Kind::Printed) {
+      printed_ = event->printed;
       if (printed_at_ == 0 && flow_.departure.offsets &&
           event->printed > flow_.departure.offsets->first) {
         printed_at_ = c_time_;
@@ -160,6 +169,7 @@ class Aligner {
     } else {
       Call& call = *c_open_.back();
       call.ended = c_time_;
+      call.printed_after = printed_;
       call.has_returned = event->kind == Event::Kind::Returned;
       keep(call.outputs, waiting.outputs);
       c_open_.pop_back();
@@ -180,7 +190,11 @@ class Aligner {
     call.entered = c_time_;
     call.ended = never;
     call.is_taken = false;
-    call.is_passed = false;
+    call.is_passed = call.has_differed = call.has_skipped = false;
+    call.printed_before = printed_;
+    call.within = c_open_.empty()                               ? 0
+                  : waiting_[c_open_.back()->function].is_frame ? c_open_.back()->entered
+                                                                : c_open_.back()->within;
     return &call;
   }
 
@@ -189,6 +203,12 @@ class Aligner {
     for (; !ahead_.empty() && ahead_.front()->entered <= c_time; ahead_.pop_front()) {
       Call& call = *ahead_.front();
       call.is_passed = true;
+      for (auto frame = frames_.rbegin();
+           !call.is_taken && frame != frames_.rend() && frame - frames_.rbegin() < 8; ++frame) {
+        if (frame->own && frame->own->entered == call.within) {
+          frame->own->has_skipped = true;
+        }
+      }
       std::deque<Held>& calls = waiting_[call.function].calls;
       if (!call.is_taken && calls.size() > most_behind && calls[most_behind]->is_passed) {
         miss(*calls.front());
@@ -198,6 +218,10 @@ class Aligner {
   }
 
   void miss(const Call& call) {
+    if (std::ranges::binary_search(vindicated_, call.within)) {
+      result_.forgiven.insert({Kind::Missing, call.function, call.caller});
+      return;
+    }
     note_in_c({Kind::Missing, call.function, call.caller}, call.entered, call.entered, call.caller);
   }
 
@@ -207,6 +231,12 @@ class Aligner {
     const std::uint64_t before = next == meetings_.begin() ? 0 : next[-1].rust;
     result_.differences.try_emplace(symptom, symptom, next == meetings_.end() ? time_ : next->rust,
                                     before, c_call, absent, absent, 0, scope);
+  }
+
+  /// It still counts as one of the port's habits, and a later one that does harm is still noted.
+  void forgive(Symptom symptom) {
+    result_.differences.erase(symptom);
+    result_.forgiven.insert(symptom);
   }
 
   void note_printing() {
@@ -316,6 +346,9 @@ class Aligner {
       } else {
         note({Kind::Extra, frame.pair, caller.paired},
              caller.scope == nullptr ? 0 : caller.scope->entered);
+        if (caller.scope != nullptr) {
+          caller.scope->has_differed = true;
+        }
         // The port asks again what the original remembered.
         if (checks_[frame.pair].has_keys && pair.is_loose && waiting.last_taken &&
             waiting.last_taken->ended != never &&
@@ -375,6 +408,7 @@ class Aligner {
       result_.differences[symptom] = {symptom, time_, agreed_time_,     frame.own->entered,
                                       c,       rust,  frame.sound_since};
       state = Checks::Failed;
+      frame.own->has_differed = true;
     } else if (agreement == Agreement::Same && state == Checks::Untried) {
       state = Checks::Tried;
     }
@@ -382,8 +416,11 @@ class Aligner {
   }
 
   void leave(const Event& event) {
-    const Frame frame = std::move(frames_.back());
+    close(event, frames_.back());
     frames_.pop_back();
+  }
+
+  void close(const Event& event, const Frame& frame) {
     const bool is_cut = event.kind == Event::Kind::Unfinished && flow_.rust.run->head.gaps != 0 &&
                         flow_.rust.run->head.ending == trace::format::Ending::Exited;
     if (event.kind != Event::Kind::Returned) {
@@ -404,12 +441,44 @@ class Aligner {
     }
     meet(call.ended);
     const std::vector<Link>& links = pairs_[frame.pair].outputs;
+    const auto& offsets = flow_.departure.offsets;
+    const bool has_printed = call.printed_after > call.printed_before;
+    bool is_shown_right = has_printed && offsets;
+    bool is_wrong = has_printed && offsets && call.printed_after > offsets->first;
     for (std::uint32_t index = 0;
          index < links.size() && (call.has_returned || flow_.c.run->head.gaps == 0); ++index) {
-      check({Kind::Output, frame.pair, index}, checks_[frame.pair].outputs[index], links[index],
-            frame, output_of(links[index], call.outputs, call.has_returned), event.values);
+      const Link& link = links[index];
+      const Agreement agreement =
+          check({Kind::Output, frame.pair, index}, checks_[frame.pair].outputs[index], link, frame,
+                output_of(link, call.outputs, call.has_returned), event.values);
+      is_shown_right |=
+          agreement == Agreement::Same && link.mapping.empty() && link.rust.is_result();
+      is_wrong |= agreement == Agreement::Different;
+    }
+    if (is_shown_right && !is_wrong) {
+      vindicate(frame);
     }
     agreed_time_ = time_;
+  }
+
+  /// What differed in its inputs, or in the calls that it made, did no harm.
+  void vindicate(const Frame& frame) {
+    const std::uint64_t entered = frame.own->entered;
+    for (auto next = result_.differences.begin();
+         frame.own->has_differed && next != result_.differences.end();) {
+      const auto [symptom, difference] = *next++;
+      if (difference.c_call == entered &&
+          (symptom.kind == Kind::Input || symptom.kind == Kind::Extra)) {
+        forgive(symptom);
+        if (symptom.kind == Kind::Input) {
+          checks_[symptom.subject].inputs[symptom.detail] = Checks::Tried;
+        }
+      }
+    }
+    // Only a call that left some of its own C calls waiting is worth remembering.
+    if (frame.own->has_skipped && vindicated_.size() < most_meetings) {
+      vindicated_.insert(std::ranges::upper_bound(vindicated_, entered), entered);
+    }
   }
 
   Alignment finish() {
@@ -443,7 +512,10 @@ class Aligner {
   std::uint64_t printer_ = 0;
   std::uint32_t printer_function_ = no_function;
   std::uint64_t c_time_ = 0;
+  std::uint64_t printed_ = 0;
   std::uint64_t printed_at_ = 0;
+  /// When the C calls were entered that came out right though they skipped some calls. Sorted.
+  std::vector<std::uint64_t> vindicated_;
   std::vector<Meeting> meetings_;
   bool has_c_ended_ = false;
   std::uint64_t time_ = 0;

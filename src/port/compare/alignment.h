@@ -44,6 +44,8 @@ struct Difference {
 struct Alignment {
   /// The first of each symptom.
   std::map<Symptom, Difference> differences;
+  /// Those of calls that came out right all the same.
+  std::set<Symptom> forgiven;
   /// The links that had two values to compare.
   std::set<Symptom> compared;
   /// For each pair, its Rust calls, and how many of them took a C call.

@@ -5,6 +5,9 @@ namespace assay::port {
 using Kind = Symptom::Kind;
 
 void Beliefs::learn(const Flow& flow, const Alignment& alignment) {
+  for (const Symptom& symptom : alignment.forgiven) {
+    forgiven_.insert(symptom);
+  }
   if (!flow.is_clean) {
     return;
   }
@@ -75,13 +78,15 @@ double Beliefs::in(const Symptom& symptom, const Flow& flow) const {
   constexpr int panic_status = 101;
   const trace::format::ProcessHead& port = flow.rust.run->head;
   const bool has_died = port.ending != trace::format::Ending::Exited || port.status == panic_status;
+  // What often does no harm is likely a habit, even where that cannot be shown.
+  const double doubt = forgiven_.contains(symptom) ? 0.5 : 1;
   switch (symptom.kind) {
     case Kind::Input:
     case Kind::Output:
-      return in_link(symptom);
+      return in_link(symptom) * doubt;
     case Kind::Extra:
     case Kind::Missing:
-      return in_count(symptom);
+      return in_count(symptom) * doubt;
     case Kind::Unreturned:
       return !flow.departure.is_in_ending ? 0.02 : has_died ? 0.98 : 0.6;
     case Kind::Printing:

@@ -7,8 +7,7 @@ namespace assay::port {
 
 class Beliefs {
  public:
-  Beliefs(const Survey& survey, std::span<const Pair> pairs)
-      : survey_(survey), pairs_(pairs), matched_(pairs.size()) {}
+  explicit Beliefs(std::span<const Pair> pairs) : pairs_(pairs), matched_(pairs.size()) {}
 
   void learn(const Flow& flow, const Alignment& alignment);
   double in(const Symptom& symptom, const Flow& flow) const;
@@ -25,9 +24,9 @@ class Beliefs {
 
   double in_count(const Symptom& symptom) const;
 
-  const Survey& survey_;
   std::span<const Pair> pairs_;
   std::map<Symptom, Record> clean_;
+  std::set<Symptom> forgiven_;
   /// By C function.
   std::map<std::uint32_t, Record> clean_counts_;
   std::vector<std::pair<std::uint64_t, std::uint64_t>> matched_;

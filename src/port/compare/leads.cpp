@@ -92,7 +92,7 @@ std::vector<Lead> find_leads(const Survey& survey, std::span<const Pair> pairs,
   const Workers::Slot slot(workers);
   workers.for_each(chosen.size(),
                    [&](std::size_t index) { alignments[index] = align(*chosen[index], pairs); });
-  Beliefs beliefs(survey, pairs);
+  Beliefs beliefs(pairs);
   for (std::size_t index = 0; index < chosen.size(); ++index) {
     beliefs.learn(*chosen[index], alignments[index]);
   }

@@ -36,6 +36,15 @@ std::optional<Value> failure_of(const Leaf& leaf) {
                                                              : std::nullopt;
 }
 
+/// `Ok`, if this is the `Result` that a function returns.
+std::optional<Value> success_of(const Leaf& leaf) {
+  const auto found =
+      std::ranges::find_if(leaf.names, [](const auto& name) { return name.second == "Ok"; });
+  return found != leaf.names.end() && failure_of(leaf) && leaf.path == "result"
+             ? std::optional(found->first)
+             : std::nullopt;
+}
+
 double support_from(std::size_t distinct, bool is_telling) {
   constexpr std::array by_count{0.0, 0.2, 0.55, 0.8, 0.88, 0.93, 0.97};
   return by_count.at(std::min(distinct + (is_telling ? 2 : 0), by_count.size() - 1));
@@ -240,41 +249,31 @@ class Learner {
     }
   }
 
-  std::optional<Scored> try_mapping(Link link) const {
-    link.maps_signs = link.c.leaf != nullptr && link.c.kind == Kind::Integer &&
-                      (failure_of(*link.rust.leaf) || link.rust.kind != Kind::Class);
-    map_by_convention(link);
-    const bool is_named = link.c.leaf != nullptr && !link.c.leaf->names.empty() &&
-                          link.mapping.size() >= 2 && link.c.leaf->depth <= 1 &&
-                          link.rust.leaf->depth <= (link.rust.is_result() ? 0 : 1);
-    // For each class, the votes for each Rust value. A clean call outvotes any others.
+  /// Each class goes to the Rust value that it is mostly met with. Gives the number of classes,
+  /// unless there are too many for a mapping.
+  std::optional<std::size_t> map_by_votes(Link& link) const {
+    // A clean call outvotes any others, and an early one those that may follow a fault.
+    constexpr double clean_vote = 1e4;
+    const Leaf& leaf = *link.rust.leaf;
+    const std::optional<Value> success = success_of(leaf);
     std::map<Value, std::map<Value, double>> votes;
     std::set<Value> unvoted;
-    constexpr double clean_vote = 1e4;
-    const auto& names = link.rust.leaf->names;
-    const auto ok =
-        std::ranges::find_if(names, [](const auto& name) { return name.second == "Ok"; });
-    const bool is_outcome =
-        ok != names.end() && failure_of(*link.rust.leaf) && link.rust.leaf->path == "result";
-    const Value success = is_outcome ? ok->first : 0;
     for (const Row& row : rows_) {
       const auto [c, rust] = values_of(link, row);
-      if (c == absent || rust == absent ||
-          (c == never_returned && link.rust.leaf->path != "result")) {
+      if (c == absent || rust == absent || (c == never_returned && leaf.path != "result")) {
         continue;
       }
-      if (!is_outcome || !row.flow->departure.is_in_ending) {
+      if (!success || !row.flow->departure.is_in_ending) {
         votes[class_of(link, c)][rust] +=
-            row.is_clean ? clean_vote
-                         : 1 / std::pow(1.0 + static_cast<double>(row.c->ordinal), 1.5);
-      } else if (row.flow->c.run->head.status == 0 && c != never_returned) {
-        // Where only the port fails, its errors are not to be learned from.
-        votes[class_of(link, c)][success] += 1;
+            row.is_clean ? clean_vote : std::pow(1.0 + static_cast<double>(row.c->ordinal), -1.5);
       } else if (row.flow->c.run->head.status != 0) {
         // Where the original fails, a class that is met nowhere else is likely its failure.
         unvoted.insert(class_of(link, c));
+      } else if (c != never_returned) {
+        // Where only the port fails, its errors are not to be learned from.
+        votes[class_of(link, c)][*success] += 1;
       }
-      if (votes.size() > link.rust.leaf->names.size() + 8) {
+      if (votes.size() > leaf.names.size() + 8) {
         return std::nullopt;
       }
     }
@@ -286,9 +285,20 @@ class Learner {
       }
     }
     for (const Value own : votes.empty() ? std::set<Value>() : unvoted) {
-      link.mapping.emplace(own, *failure_of(*link.rust.leaf));
+      link.mapping.emplace(own, failure_of(leaf).value_or(0));
     }
-    if (link.mapping.empty()) {
+    return votes.size();
+  }
+
+  std::optional<Scored> try_mapping(Link link) const {
+    link.maps_signs = link.c.leaf != nullptr && link.c.kind == Kind::Integer &&
+                      (failure_of(*link.rust.leaf) || link.rust.kind != Kind::Class);
+    map_by_convention(link);
+    const bool is_named = link.c.leaf != nullptr && !link.c.leaf->names.empty() &&
+                          link.mapping.size() >= 2 && link.c.leaf->depth <= 1 &&
+                          link.rust.leaf->depth <= (link.rust.is_result() ? 0 : 1);
+    const std::optional<std::size_t> classes = map_by_votes(link);
+    if (!classes || link.mapping.empty()) {
       return std::nullopt;
     }
     const Tally found = tally(link);
@@ -297,12 +307,12 @@ class Learner {
                  : found.distinct.size() < 2 && link.rust.leaf->path != "result" ? link.prior / 3
                                                                                  : link.prior;
     // Any mapping fits as many calls as it has classes.
-    const std::size_t surplus = found.changes - std::min(found.changes, votes.size());
+    const std::size_t surplus = found.changes - std::min(found.changes, *classes);
     link.support =
         found.distinct.size() < 2 ? 0 : support_from(surplus / 2 + (is_named ? 2 : 0), false);
     const bool fits =
         found.same_when_clean >= 0.97 * found.compared_when_clean &&
-        (found.same >= 0.7 * found.compared || is_outcome ||
+        (found.same >= 0.7 * found.compared || success_of(*link.rust.leaf) ||
          (link.rust.leaf->path == "result" && link.prior >= 0.6 && failure_of(*link.rust.leaf)));
     if (!fits ? !is_named : link.prior == 0 && link.support < 0.9) {
       return std::nullopt;

@@ -195,6 +195,10 @@ class Pairer {
         if (names + counts >= 0.3 ||
             (left.is_pure() && right.is_pure() && share_most(c_marks, rust_marks[rust]))) {
           const double values = likeness_of_values(left, right);
+          // A closure has no name to go by, and is often called as often as something else.
+          if (rust_names[rust].own.empty() && values < 0.8) {
+            continue;
+          }
           candidates.push_back(
               {c, rust, names, values, 0.33 * names + 0.32 * counts + 0.35 * values});
         }

@@ -90,6 +90,10 @@ double Priors::by_role(const Column& c, const Column& rust, bool share_a_name) c
       RE2::FullMatch(c.leaf->path, length) && is_ever_written(c)) {
     return 0.35;
   }
+  return by_type(c, rust, share_a_name);
+}
+
+double Priors::by_type(const Column& c, const Column& rust, bool share_a_name) const {
   if (c.leaf->is_sequence() != rust.leaf->is_sequence() ||
       (c.leaf->is_sequence() && (c.leaf->size == 1) != (rust.leaf->size == 1))) {
     return 0;
@@ -99,10 +103,8 @@ double Priors::by_role(const Column& c, const Column& rust, bool share_a_name) c
     return 0.5;
   }
   if (c.leaf->path == "result" && c.is_result()) {
-    return rust.leaf->path == "result" ? 0.75
-           : !is_payload(*rust.leaf)   ? 0
-           : is_ever_telling(c)        ? 0.7
-                                       : 0.4;
+    const double as_payload = is_ever_telling(c) ? 0.7 : 0.4;
+    return rust.leaf->path == "result" ? 0.75 : is_payload(*rust.leaf) ? as_payload : 0;
   }
   if (share_a_name) {
     const bool is_plain =

@@ -26,6 +26,7 @@ class Priors {
 
  private:
   double by_role(const Column& c, const Column& rust, bool share_a_name) const;
+  double by_type(const Column& c, const Column& rust, bool share_a_name) const;
   double as_output(const Column& c, const Column& rust) const;
   bool is_ever_written(const Column& output) const;
   /// Then it is more than a status.

@@ -230,6 +230,7 @@ Origin origin_of(const trace::Function& function, const Recording& recording) {
 void investigate(const Recording& golden, const Recording& port, std::span<const Flow> flows,
                  const settings::Settings& settings, bool wants_flows, Comparison& comparison) {
   const Investigation investigation(golden, port, flows, settings);
+
   comparison.suspects = investigation.suspects();
   comparison.pairs = investigation.names_of_pairs();
   if (wants_flows) {

@@ -102,6 +102,11 @@ class Judge {
       if (!ported->failure.empty() && !is_echo) {
         verdict.reasons.push_back(ported->failure);
       }
+      if (verdict.reasons.empty() && ported->complaints.size() > original.complaints.size()) {
+        verdict.reasons.push_back(
+            "the script says: " +
+            *std::ranges::mismatch(ported->complaints, original.complaints).in1);
+      }
       compare_runs(original, *ported, verdict);
     }
     verdict.result = verdict.reasons.empty() ? TestResult::Pass : TestResult::Fail;
@@ -162,6 +167,13 @@ class Judge {
   }
 
   void note_caveats(const Flow& flow) {
+    if (flow.c.run->head.ending == trace::format::Ending::Unknown &&
+        flow.c.run->head.broken_writes == 0) {
+      verdicts_.caveats.insert(
+          fmt::format("test {}: the C program ends by a signal or an exec, so only the script "
+                      "checks how the port ends",
+                      flow.test));
+    }
     for (const auto& [side, run] : {std::pair("C program", flow.c.run), {"port", flow.rust.run}}) {
       if (const std::string gaps = describe_gaps(*run); !gaps.empty()) {
         verdicts_.caveats.insert(

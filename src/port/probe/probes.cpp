@@ -172,7 +172,7 @@ class Walker {
   bool has_room(const Item& item) {
     return probe_.leaves.size() < most_leaves && next_cell_ + 16 < cells &&
            counts_[item.leaf.parameter] < most_leaves_for_variable &&
-           !(is_return_ && item.is_read_only && item.leaf.root != Leaf::Root::Result);
+           (!is_return_ || !item.is_read_only || item.leaf.root == Leaf::Root::Result);
   }
 
   /// A value that no piece holds is read from a cell that stays 0.

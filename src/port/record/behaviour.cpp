@@ -16,25 +16,30 @@ bool end_alike(const ProcessHead& left, const ProcessHead& right) {
   return left.ending == right.ending && left.status == right.status;
 }
 
+/// Output that is not whole may stop within a line.
+bool lines_agree(const std::string& left, const std::string& right, bool are_whole) {
+  return left == right || (!are_whole && (left.starts_with(right) || right.starts_with(left)));
+}
+
 void note_variation(const Behaviour& first, const Behaviour& second, Variation& variation,
                     std::string& instability) {
   const ProcessHead& one = first.run->head;
   const ProcessHead& other = second.run->head;
   variation.in_files |= one.files_sum != other.files_sum;
-  if (one.broken_writes + other.broken_writes > 0) {
-    // How far it got before its reader left is a race, and no fault of the test.
-    variation.in_ending = variation.in_all_output = true;
-    return;
-  }
-  if (!end_alike(one, other)) {
+  // How far it got before its reader left is a race, and no fault of the test.
+  const bool was_cut_off = one.broken_writes + other.broken_writes > 0;
+  variation.in_ending |= was_cut_off;
+  if (!was_cut_off && !end_alike(one, other)) {
     variation.in_ending = true;
     instability = fmt::format("once it {}, and once it {}", trace::describe_ending(one),
                               trace::describe_ending(other));
   }
-  variation.in_all_output |=
-      first.lines.size() != second.lines.size() || one.later_output_sum != other.later_output_sum;
+  const bool are_whole = first.is_output_whole() && second.is_output_whole();
+  variation.in_length |= was_cut_off || (!are_whole && first.lines != second.lines);
+  variation.in_all_output |= are_whole && (first.lines.size() != second.lines.size() ||
+                                           one.later_output_sum != other.later_output_sum);
   for (std::size_t line = 0; line < std::min(first.lines.size(), second.lines.size()); ++line) {
-    if (first.lines[line] != second.lines[line]) {
+    if (!lines_agree(first.lines[line], second.lines[line], are_whole)) {
       variation.in_lines.insert(line);
     }
   }
@@ -127,14 +132,19 @@ Departure departure_of(const Behaviour& original, const Behaviour& port,
     departure.description = fmt::format("the C program {}, and the port {}",
                                         trace::describe_ending(one), trace::describe_ending(other));
   }
-  if (one.ending != Ending::Exited || variation.in_all_output || !original.is_output_whole() ||
-      !port.is_output_whole()) {
+  if (variation.in_all_output || one.has_unseen_output + other.has_unseen_output > 0) {
     return departure;
   }
-  for (std::size_t line = 0; line < std::max(original.lines.size(), port.lines.size()); ++line) {
-    const bool are_both = line < std::min(original.lines.size(), port.lines.size());
-    if (are_both &&
-        (original.lines[line] == port.lines[line] || variation.in_lines.contains(line))) {
+  const bool are_whole = original.is_output_whole() && were_heard && !variation.in_length;
+  const auto [fewer, more] = std::minmax<std::size_t>({original.lines.size(), port.lines.size()});
+  // A port that ran to its end owes at least what the original got out.
+  const std::size_t owed = are_whole                                        ? more
+                           : port.is_output_whole() && !variation.in_length ? original.lines.size()
+                                                                            : fewer;
+  for (std::size_t line = 0; line < owed; ++line) {
+    const bool are_both = line < fewer;
+    if (are_both && (lines_agree(original.lines[line], port.lines[line], are_whole) ||
+                     variation.in_lines.contains(line))) {
       continue;
     }
     const std::size_t column =
@@ -143,13 +153,17 @@ Departure departure_of(const Behaviour& original, const Behaviour& port,
                  : 0;
     departure.offsets = {start_of_line(original.output, line) + column,
                          start_of_line(port.output, line) + column};
+    // Output that a failure cut short is no fault of whatever was printing it.
+    if (departure.is_in_ending && departure.offsets->second >= port.output.size()) {
+      departure.offsets.reset();
+    }
     departure.description +=
         fmt::format("{}line {} of the output is {} in C, and {} in the port",
                     departure.is_in_ending ? "; " : "", line + 1,
                     quoted_from(original, line, column), quoted_from(port, line, column));
     return departure;
   }
-  if (!departure.is_in_ending && one.later_output_sum != other.later_output_sum) {
+  if (are_whole && !departure.is_in_ending && one.later_output_sum != other.later_output_sum) {
     departure.description = fmt::format("the output differs after its first {} MiB",
                                         trace::format::most_kept_output >> 20);
   }

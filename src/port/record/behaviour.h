@@ -11,9 +11,9 @@ struct Behaviour {
   /// The output's lines, with the names of scratch and temporary files masked.
   std::vector<std::string> lines;
 
-  /// False if some of it was not seen, or its reader left early.
+  /// False if it was stopped, or its reader left, at some point that is a matter of chance.
   bool is_output_whole() const {
-    return run->head.has_unseen_output == 0 && run->head.broken_writes == 0;
+    return run->head.broken_writes == 0 && run->head.ending == trace::format::Ending::Exited;
   }
 };
 

@@ -351,8 +351,11 @@ class Builder {
   /// Puts the program where the script calls it, and plans its tracing.
   Build settle(const fs::path& built, const Build* original) {
     const std::vector<fs::path> folders = working_folders();
-    const auto holder = std::ranges::find_if(
-        folders, [&](const fs::path& folder) { return bench_.owns(program_from(folder)); });
+    const auto holder = std::ranges::find_if(folders, [&](const fs::path& folder) {
+      const fs::path users =
+          bench_.origin() / program_from(folder).lexically_relative(bench_.tree());
+      return bench_.owns(program_from(folder)) || fs::is_regular_file(users);
+    });
     const fs::path folder = original != nullptr       ? original->folder
                             : holder == folders.end() ? folders.front()
                                                       : *holder;

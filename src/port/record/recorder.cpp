@@ -50,6 +50,11 @@ void find_counted_failures(Recording& golden) {
         counted.insert(test.number);
       }
     }
+    if (!test.complaints.empty()) {
+      test.failure =
+          test.failure.empty() ? "the script says: " + test.complaints.front() : test.failure;
+      counted.insert(test.number);
+    }
     before = test.counters;
   }
   if (!counted.empty() && !counted.contains(golden.tests.back().number)) {
@@ -105,11 +110,10 @@ Trial Recorder::record_original(bool records_calls) {
 
 void Recorder::expect_counters(const Recording& golden) {
   static const RE2 plain(R"(-?\d{1,5}|true|false|yes|no|'')");
-  static const RE2 timing("(?i)time|sec|elapsed|start|duration|pid|port");
+
   for (std::size_t index = 0; index < std::min(suite_.tests.size(), golden.tests.size()); ++index) {
     for (const auto& [name, value] : golden.tests[index].counters) {
-      if (std::ranges::count(suite_.counters, name) > 0 && RE2::FullMatch(value, plain) &&
-          !RE2::PartialMatch(name, timing)) {
+      if (std::ranges::count(suite_.counters, name) > 0 && RE2::FullMatch(value, plain)) {
         suite_.tests[index].expected[name] = value;
       }
     }

@@ -9,9 +9,11 @@
 namespace assay::port {
 
 // NOLINTBEGIN(misc-use-internal-linkage): the library finds these by argument.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variation, in_ending, in_files, in_all_output, in_lines)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestRecord, number, line, title, has_ended, failure, log,
-                                   counters, trace, has_verdict_of_others, instability, variations)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variation, in_ending, in_files, in_all_output, in_length,
+                                   in_lines)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestRecord, number, line, title, has_ended, failure, complaints,
+                                   log, counters, trace, has_verdict_of_others, instability,
+                                   variations)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, origin, script, digest, scratch, seconds,
                                    interruption, tests, statements)
 // NOLINTEND(misc-use-internal-linkage)

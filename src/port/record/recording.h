@@ -11,6 +11,8 @@ struct Variation {
   bool in_ending = false;
   bool in_files = false;
   bool in_all_output = false;
+  /// It stopped sooner or later, and agreed as far as it went.
+  bool in_length = false;
   std::set<std::size_t> in_lines;
 };
 
@@ -21,6 +23,8 @@ struct TestRecord {
   bool has_ended = false;
   /// Why the script failed it; empty if it did not.
   std::string failure;
+  /// The lines in which the script said FAIL, which some do and still exit 0.
+  std::vector<std::string> complaints;
   /// The end of what the script printed.
   std::string log;
   Counters counters;

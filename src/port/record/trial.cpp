@@ -15,18 +15,19 @@ std::string tail_of(std::string_view log) {
   return std::string(log.substr(log.size() - std::min(log.size(), most_log_bytes)));
 }
 
-/// Some scripts say FAIL and still exit 0.
-std::string failure_in(std::string_view log) {
+std::vector<std::string> complaints_in(std::string_view log) {
   static const RE2 failure(
       R"((?m)^((?:\x1b\[[0-9;]*m|[^\w\n])*(?:FAIL(?:ED|URE)?\b|not ok\b)[^\n]*))", RE2::Latin1);
-  static const RE2 tally(R"(FAIL\w*(?:\x1b\[[0-9;]*m|\W)*\d+(?:\x1b\[[0-9;]*m|\W)*$)", RE2::Latin1);
+  static const RE2 tally(R"(FAIL\w*(?:\x1b\[[0-9;]*m|\W)*\d+(?:\x1b\[[0-9;]*m|\W|tests?)*$)",
+                         RE2::Latin1);
+  std::vector<std::string> lines;
   std::string line;
   for (re2::StringPiece rest(log); RE2::FindAndConsume(&rest, failure, &line);) {
     if (!RE2::PartialMatch(line, tally)) {
-      return "the script says: " + shorten(trim(line), 200);
+      lines.push_back(shorten(trim(line), 200));
     }
   }
-  return {};
+  return lines;
 }
 
 class Collector {
@@ -41,12 +42,13 @@ class Collector {
       };
       const std::string log = bench_.read(file(".log"));
       const std::string failure = bench_.read(file(".failed"));
-      TestRecord record{
-          number,          line_of(suite, test), title_of(suite, test), bench_.owns(file(".ended")),
-          failure_in(log), tail_of(log)};
-      if (record.failure.empty()) {
-        record.failure = failure.substr(0, failure.find('\n'));
-      }
+      TestRecord record{number,
+                        line_of(suite, test),
+                        title_of(suite, test),
+                        bench_.owns(file(".ended")),
+                        failure.substr(0, failure.find('\n')),
+                        complaints_in(log),
+                        tail_of(log)};
       const std::string counters = bench_.read(file(".counters"));
       for (const std::string_view line : split_lines(counters)) {
         record.counters.emplace(line.substr(0, line.find('=')), line.substr(line.find('=') + 1));
@@ -57,33 +59,38 @@ class Collector {
 
   void from_whole(const process::Outcome& outcome, const fs::path& logs) {
     const std::string log = bench_.read(logs / "output");
-    TestRecord record{1, 1, "the whole script", outcome.exited(), failure_in(log), tail_of(log)};
-    if (record.failure.empty() && outcome.exited() && outcome.code != 0) {
+    TestRecord record{1,           1, "the whole script", outcome.exited(), "", complaints_in(log),
+                      tail_of(log)};
+    if (outcome.exited() && outcome.code != 0) {
       record.failure = fmt::format("the script ended with status {}", outcome.code);
     }
     add(std::move(record), logs / "stray_trace.log", true);
   }
 
   void from_contract(const process::Outcome& outcome, const fs::path& logs) {
-    static const RE2 verdict(R"(Test #?(\d{1,6}):? (started|passed|failed))", RE2::Latin1);
+    static const RE2 verdict(R"((?i)Test #?(\d{1,6}):? (started|passed|failed))", RE2::Latin1);
     std::map<int, std::set<std::string>> said;
     const std::string output = bench_.read(logs / "output");
     re2::StringPiece rest(output);
     int number = 0;
     for (std::string word; RE2::FindAndConsume(&rest, verdict, &number, &word);) {
-      said[number].insert(word);
+      said[number].insert(lower_case(word));
     }
     const fs::path results = results_folder();
+    std::map<int, fs::path> traces = find_traces();
+    for (const int traced : traces | std::views::keys) {
+      said.try_emplace(traced);
+    }
     for (const auto& [own, words] : said) {
       const auto file = [&, test = own](std::string_view end) {
         return results / fmt::format("test{}_{}.log", test, end);
       };
       const bool has_failed = words.contains("failed") || bench_.owns(file("fail"));
       add({.number = own,
-           .has_ended = has_failed || words.contains("passed"),
+           .has_ended = has_failed || words.contains("passed") || bench_.owns(file("success")),
            .failure = has_failed ? "the script says that it failed" : "",
            .log = tail_of(bench_.read(file(has_failed ? "fail" : "success")))},
-          file("trace"), true);
+          traces[own], true);
     }
     // Runs without the prefix, and a failure that no test owns, count as one more test.
     const bool is_unexplained =
@@ -101,6 +108,22 @@ class Collector {
   }
 
  private:
+  /// Wherever the script sent them, by the last number in their names.
+  std::map<int, fs::path> find_traces() const {
+    static const RE2 numbered(R"((\d{1,6})\D*$)");
+    std::map<int, fs::path> traces;
+    for (const fs::path& folder : {bench_.tree(), bench_.folder() / "tmp"}) {
+      for (const fs::path& file : fs::recursive_directory_iterator(folder)) {
+        int number = 0;
+        if (bench_.owns(file) && trace::is_trace(file)) {
+          traces[RE2::PartialMatch(file.filename().native(), numbered, &number) ? number : 1] =
+              file;
+        }
+      }
+    }
+    return traces;
+  }
+
   fs::path results_folder() const {
     for (const fs::path& path : fs::recursive_directory_iterator(bench_.tree())) {
       if (path.filename() == "flow_results") {
@@ -171,20 +194,27 @@ Trial run_trial(Workbench& bench, const Build& build, const Suite& suite, const 
   bench.bring_back(build.tree, Workbench::Purpose::Running);
   const fs::path logs = bench.fresh("logs");
   bench.write(logs / "plan", build.plan.bytes);
+  bench.place(build.program, logs / "program");
+  // The loader takes no path with a space in it.
+  bench.place(tracer_folder() / "libtracer.so", logs / "libtracer.so");
   const auto limit = [](std::uint64_t value) { return value == 0 ? "" : std::to_string(value); };
-  const Environment environment{{"ASSAY_LOGS", logs},
-                                {"ASSAY_TRACER", tracer_folder()},
-                                {"LD_LIBRARY_PATH", tracer_folder()},
-                                {"LD_PRELOAD", "libtracer.so"},
-                                {"TRACE_OUTPUT", logs / "stray_trace.log"},
-                                {"TRACE_PLAN", logs / "plan"},
-                                {"TRACE_PROGRAM", build.program},
-                                {"TRACE_MAX_ENTRIES", tracing.records_calls ? "" : "0"},
-                                {"TRACE_MAX_BYTES", limit(tracing.bytes)},
-                                {"TRACE_SECONDS", limit(tracing.seconds)}};
+  const Environment environment{
+      {"ASSAY_LOGS", logs},
+      {"ASSAY_TRACER", logs},
+      {"LD_LIBRARY_PATH", logs},
+      {"LD_PRELOAD", logs / "libtracer.so"},
+      // If the script builds the program again, this still runs in its place.
+      {"TRACE_BINARY", build.plan.bytes.empty() ? "" : logs / "program"},
+      {"TRACE_OUTPUT", logs / "stray_trace.log"},
+      {"TRACE_PLAN", logs / "plan"},
+      {"TRACE_PROGRAM", build.program},
+      {"TRACE_MAX_ENTRIES", tracing.records_calls ? "" : "0"},
+      {"TRACE_MAX_BYTES", limit(tracing.bytes)},
+      {"TRACE_SECONDS", limit(tracing.seconds)}};
   std::string text = suite.form == Suite::Form::Statements ? as_journal(suite) : suite.text;
   if (suite.form == Suite::Form::Contract) {
-    RE2::GlobalReplace(&text, R"(LD_PRELOAD="?[^\s"]*/libtracer\.so"?)", "LD_PRELOAD=libtracer.so");
+    RE2::GlobalReplace(&text, R"(LD_PRELOAD=["']?[^\s"']*libtracer\.so["']?)",
+                       "LD_PRELOAD=$ASSAY_TRACER/libtracer.so");
     supply_test_binaries(bench, build, text);
   }
   const process::Outcome outcome =

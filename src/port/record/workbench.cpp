@@ -53,7 +53,12 @@ void copy_tree(const fs::path& from, const fs::path& to,
     if (is_skipped(*entry)) {
       entry.disable_recursion_pending();
     } else if (entry->is_symlink()) {
-      fs::copy_symlink(*entry, copy);
+      // A link by an absolute path would lead back to the user's own files.
+      const fs::path target = fs::read_symlink(*entry);
+      fs::create_symlink(target.is_absolute() && is_within(target, from)
+                             ? target.lexically_relative(entry->path().parent_path())
+                             : target,
+                         copy);
     } else if (entry->is_directory()) {
       fs::create_directory(copy);
     } else if (entry->is_regular_file()) {
@@ -69,13 +74,16 @@ void copy_tree(const fs::path& from, const fs::path& to,
   }
 }
 
-/// A shared folder such as /tmp or a home is no project, whatever lies in it.
+/// Such a folder is no project, whatever lies in it.
+bool is_shared(const fs::path& folder) {
+  return folder == folder.root_path() || folder == "/tmp" ||
+         folder == environment_variable("HOME") || folder == environment_variable("TMPDIR");
+}
+
 bool is_project(const fs::path& folder) {
-  const bool is_shared = folder == folder.root_path() || folder == "/tmp" ||
-                         folder == environment_variable("HOME") ||
-                         folder == environment_variable("TMPDIR");
-  return !is_shared && (is_within(folder, fs::current_path()) || fs::exists(folder / ".git") ||
-                        fs::exists(folder / settings::file_name));
+  return !is_shared(folder) &&
+         (is_within(folder, fs::current_path()) || fs::exists(folder / ".git") ||
+          fs::exists(folder / settings::file_name));
 }
 
 fs::path workspace_of(const fs::path& crate) {
@@ -124,7 +132,7 @@ Workbench::Workbench(const Options& options)
       fs::exists(port.program) && !is_within(absolute_path(port.program), origin_)) {
     origin_ = fs::current_path();
   }
-  if (is_project(origin_)) {
+  if (is_project(origin_) || (origin_ == fs::current_path().parent_path() && !is_shared(origin_))) {
     sources_ = {origin_};
   }
   std::ranges::sort(sources_);

@@ -71,10 +71,17 @@ std::vector<std::string> counters_of(const Suite& suite) {
   std::vector<std::string> names;
   std::ranges::set_intersection(all_matches(epilogue, word), all_matches(before, assignment),
                                 std::back_inserter(names));
-  // A status is the program's, not the script's opinion of it.
+  // A counter is only ever set to a constant or stepped by one; the rest hold the script's data.
   std::erase_if(names, [&](const std::string& name) {
-    return RE2::PartialMatch(before, fmt::format(R"(\b{}="?(\$\?|\$\([^(]|`))", name)) &&
-           !RE2::PartialMatch(before, fmt::format(R"(\b{}="?(\$\(|`)expr\b)", name));
+    std::string rest = before;
+    RE2::GlobalReplace(
+        &rest,
+        fmt::format(
+            R"re(\b{0}(\s*\+?=\s*["']?(\d+|true|false|yes|no)?["']?([\s;)]|$)|="?(\$\(\(|\$\(expr|`expr)\s*"?\$?\{{?{0}\}}?"?\s*\+\s*1\b|\s*=\s*\$?{0}\s*\+\s*1\b))re",
+            name),
+        " ");
+    return RE2::PartialMatch(
+        rest, fmt::format(R"((^|[^\w$-]){0}\+?=|\b(for|read)\s[^\n;]*\b{0}\b)", name));
   });
   return names;
 }
