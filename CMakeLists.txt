@@ -23,7 +23,7 @@ assay_layer(settings PUBLIC assay_process assay_report PRIVATE tomlplusplus::tom
 assay_layer(smt PUBLIC assay_process PRIVATE re2)
 assay_layer(agent PUBLIC assay_process PRIVATE nlohmann_json::nlohmann_json re2)
 assay_layer(lang/move
-  PUBLIC assay_base assay_report assay_settings
+  PUBLIC assay_base assay_report assay_settings assay_smt
   PRIVATE assay_process assay_store tomlplusplus::tomlplusplus cryptopp secp256k1 sodium)
 assay_layer(lang/p PUBLIC assay_base assay_report assay_settings)
 assay_layer(test PUBLIC assay_move assay_p PRIVATE assay_store re2)
@@ -31,7 +31,7 @@ assay_layer(mutate PUBLIC assay_move assay_p assay_store)
 assay_embed_text(assay_mutate viewer.inc
   ${npm_modules}/mutation-testing-elements/dist/mutation-test-elements.js)
 assay_layer(verify
-  PUBLIC assay_process assay_store assay_report assay_settings assay_smt
+  PUBLIC assay_process assay_store assay_report assay_settings assay_smt assay_move
   PRIVATE re2 tomlplusplus::tomlplusplus)
 assay_embed_runtime(assay_verify)
 assay_layer(mine PUBLIC assay_agent assay_mutate assay_test PRIVATE assay_smt)

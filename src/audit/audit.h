@@ -15,6 +15,8 @@ struct Options {
   move::Options move;
   std::optional<double> min_score;
   test::ModelOptions models;
+  /// For each job that gives Move to a solver.
+  process::Seconds budget{60};
 };
 
 /// `path` is an absolute folder or file. Throws if it holds nothing to check.

@@ -5,19 +5,27 @@
 #include <ranges>
 
 #include "lang/move/package/manifest.h"
+#include "lang/move/proof/prover.h"
 #include "mine/report.h"
 #include "mutate/report.h"
 #include "mutate/targets.h"
+#include "process/tool.h"
 #include "test/report.h"
 #include "verify/report.h"
 
 namespace assay::audit {
 namespace {
 
+std::chrono::steady_clock::time_point deadline_of(const Options& options) {
+  return std::chrono::steady_clock::now() + std::chrono::duration_cast<std::chrono::nanoseconds>(options.budget);
+}
+
 std::unique_ptr<report::Report> run_verify(std::span<const fs::path> files, const Options& options,
                                            std::vector<PassedOver>& passed_over) {
   verify::Discovery found;
   verify::discover_among(files, nullptr, found);
+  // Other jobs have those packages.
+  std::erase_if(found.passed_over, [](const PassedOver& one) { return one.reason == verify::without_specs; });
   std::ranges::move(found.passed_over, std::back_inserter(passed_over));
   if (found.files.empty()) {
     return nullptr;
@@ -25,6 +33,9 @@ std::unique_ptr<report::Report> run_verify(std::span<const fs::path> files, cons
   verify::Options chosen = verify::options_from(options.settings);
   chosen.use_cache = options.use_cache;
   chosen.keep_going = true;
+  chosen.move = options.move;
+  chosen.move.filter.clear();
+  chosen.deadline = deadline_of(options);
   return make_report(verify::verify({.files = std::move(found.files)}, chosen));
 }
 
@@ -58,15 +69,20 @@ std::unique_ptr<report::Report> run_test(std::span<const fs::path> files, const 
   return make_report(std::move(result));
 }
 
+template <bool AgainstSpecs>
 std::unique_ptr<report::Report> run_mutate(std::span<const fs::path> files, const Options& options,
                                            std::vector<PassedOver>& /*passed_over*/) {
-  const std::vector<fs::path> targets = mutate::targets_among(files);
+  std::vector<fs::path> targets = mutate::targets_among(files);
+  std::erase_if(targets, [](const fs::path& one) { return AgainstSpecs && (!fs::is_directory(one) || !move::proof::has_specs(one)); });
   if (targets.empty()) {
     return nullptr;
   }
   const mutate::Options chosen{.settings = options.settings,
+ .against_specs = AgainstSpecs,
+ .explains = !AgainstSpecs && process::find_tool("z3"),
+ .deadline = deadline_of(options),
                                .use_cache = options.use_cache,
-                               .min_score = options.min_score,
+                               .min_score = AgainstSpecs ? std::nullopt : options.min_score,
                                .most_shown = 5,
                                .keep_going = true};
   mutate::Result result =
@@ -91,7 +107,8 @@ std::span<const Job> jobs() {
   static constexpr std::array table{
       Job{"verify", verify::may_be_proof, run_verify},
       Job{"test", test::is_project_file, run_test},
-      Job{"mutate", test::is_project_file, run_mutate},
+      Job{"mutate", test::is_project_file, run_mutate<false>},
+      Job{"mutate against specs", test::is_project_file, run_mutate<true>},
       Job{"mine", p::is_project_file, run_mine},
   };
   return table;

@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/interrupt.h"
 #include "base/text.h"
+#include "lang/move/mutation/toolchain.h"
 #include "lang/move/package/manifest.h"
 #include "mine/report.h"
 #include "mutate/html.h"
@@ -65,6 +66,26 @@ verify::ProofFile save_standard_input(const verify::Language* language, const fs
   return {file, language};
 }
 
+move::Options move_options_of(const Arguments& arguments) {
+  move::Options options = arguments.move;
+  options.load.fetching = arguments.fetch ? Fetching::Always : Fetching::IfAbsent;
+  return options;
+}
+
+void take_prover_flags(const Arguments& arguments, mutate::MoveOptions& move, mutate::Options& options) {
+  for (const std::string& flags : arguments.prover_arguments) {
+    const std::vector<std::string_view> words = split(flags);
+    move.prover_arguments.insert(move.prover_arguments.end(), words.begin(), words.end());
+  }
+  const auto limit = arguments.prover_settings.empty() ? move::prover_time_in(move.prover_arguments)
+                                                       : move::prover_time_in(existing_path(arguments.prover_settings));
+  options.against_specs |= !arguments.prover_settings.empty() || !arguments.prover_arguments.empty();
+  // With a command, --timeout is for the whole of a run.
+  if (limit && !arguments.flags.timeout && options.commands.run.empty()) {
+    options.settings.timeout = limit;
+  }
+}
+
 p::Choice choice_of(const Arguments& arguments) {
   p::Choice choice = arguments.mining.choice;
   choice.search = arguments.models.search;
@@ -82,6 +103,7 @@ int run_audit(const Arguments& arguments) {
   audit::Options options{settings::resolve(arguments.flags, root), !arguments.no_cache,
                          arguments.move, arguments.mutation.min_score, arguments.models};
   options.move.load.fetching = arguments.fetch ? Fetching::Always : Fetching::Never;
+  options.budget = process::Seconds(arguments.budget.value_or(options.budget.count()));
   return deliver(*audit::audit(path, options), arguments, options.settings, {root, {}});
 }
 
@@ -99,6 +121,7 @@ int run_verify(const Arguments& arguments) {
   verify::Options options = verify::options_from(settings);
   options.use_cache = !arguments.no_cache;
   options.prover = prover.name;
+  options.move = move_options_of(arguments);
   options.expect = arguments.expect_sat ? verify::Expectation::Sat : verify::Expectation::Unsat;
 
   verify::Discovery found = verify::discover(paths, prover.language, settings.excluded);
@@ -124,13 +147,12 @@ int run_test(const Arguments& arguments) {
   require_place_for(arguments.lcov);
   require_place_for(arguments.html);
   const fs::path root = root_of({&path, 1});
-  test::Options options{settings::resolve(arguments.flags, root), arguments.move, arguments.models,
+  test::Options options{settings::resolve(arguments.flags, root), move_options_of(arguments), arguments.models,
                         arguments.coverage || !arguments.lcov.empty(), arguments.list_tests};
   options.models.foreign = choice_of(arguments).foreign;
   if (!arguments.replay.empty()) {
     options.models.replay = p::read_schedule(existing_path(arguments.replay));
   }
-  options.move.load.fetching = arguments.fetch ? Fetching::Always : Fetching::IfAbsent;
   test::Result result =
       test::run_tests(test::find_targets(path, options.settings.excluded), options);
   if (arguments.list_tests && !arguments.json) {
@@ -156,8 +178,7 @@ int run_mutate(const Arguments& arguments) {
     given.erase(given.begin());
   }
   mutate::MoveOptions move = arguments.move_mutation;
-  move.package = arguments.move;
-  move.package.load.fetching = arguments.fetch ? Fetching::Always : Fetching::IfAbsent;
+  move.package = move_options_of(arguments);
   std::ranges::transform(arguments.move_sources, std::back_inserter(move.loose_files),
                          existing_path);
   const bool is_loose = !move.loose_files.empty();
@@ -170,6 +191,9 @@ int run_mutate(const Arguments& arguments) {
   mutate::Options options = arguments.mutation;
   options.settings = settings::resolve(arguments.flags, root);
   options.use_cache = !arguments.no_cache;
+  take_prover_flags(arguments, move, options);
+  options.writes_tests = !arguments.written_tests.empty();
+  options.explains |= options.writes_tests;
   options.only_generates |= !arguments.mutant_folder.empty();
   std::vector<fs::path> packages =
       is_loose ? std::vector<fs::path>()
@@ -195,12 +219,19 @@ int run_mutate(const Arguments& arguments) {
         "mutants in {} would become part of the package; name another folder with --out-mutant-dir",
         folder.string());
   }
+  if (options.writes_tests && packages.size() > 1) {
+    throw Error("--write-tests takes one package, and {} holds several", path.string());
+  }
+  require_place_for(arguments.written_tests);
   require_place_for(arguments.output);
   require_place_for(arguments.html);
 
   mutate::Result result = mutate_targets(packages, move, choice_of(arguments), options);
   if (options.only_generates) {
     write_mutant_files(folder, result.mutants, home, !arguments.no_overwrite);
+  }
+  if (options.writes_tests) {
+    replace_file(arguments.written_tests, result.diff);
   }
   if (!arguments.output.empty()) {
     replace_file(arguments.output, as_saved_report(result.mutants, home));

@@ -30,6 +30,10 @@ struct Arguments : CommonArguments {
   std::string generated_mutants;
   std::string mutant_folder;
   bool no_overwrite = false;
+  std::string written_tests;
+  std::string prover_settings;
+  std::vector<std::string> prover_arguments;
+  std::optional<double> budget;
   std::string html;
   std::string output;
   std::string mutants_shown = "alive";

@@ -69,6 +69,22 @@ void add_command_flags(CLI::App& app, Arguments& arguments) {
                "Judge only the survivors by --run (default: aptos)");
 }
 
+/// move-spec-test's own flags choose the specs too.
+void add_spec_flags(CLI::App& app, Arguments& arguments) {
+  mutate::Options& options = arguments.mutation;
+  app.add_option_function<std::string>("--against", [&](const std::string& judge) { options.against_specs = judge == "specs"; },
+                                       "What judges the mutants (default: tests)")
+      ->check(CLI::IsMember({"tests", "specs"}));
+  app.add_flag("--explain", options.explains, "For each missed mutant, find an input that tells it apart, or prove that none does");
+  app.add_option("--write-tests", arguments.written_tests, "The same, and write tests that kill them, as a diff for patch -p1")
+      ->type_name("FILE");
+  app.add_option("--prover-conf", arguments.prover_settings, "The Move Prover's settings, of which assay takes the time limit")
+      ->type_name("FILE");
+  app.add_option("--extra-prover-args", arguments.prover_arguments, "The same as flags; `--run aptos` is given them all")
+      ->allow_extra_args(false)
+      ->type_name("FLAGS");
+}
+
 }  // namespace
 
 void add_min_score(CLI::App& app, Arguments& arguments) {
@@ -93,9 +109,7 @@ void add_mutate_flags(CLI::App& app, Arguments& arguments) {
   app.add_option("PATH", arguments.positional,
                  "A package, one of its files, or a folder of packages (default: .)")
       ->expected(0, 2);
-  app.add_option("--against")
-      ->description("What judges the mutants")
-      ->check(CLI::IsMember({"tests"}));
+  add_spec_flags(app, arguments);
   add_search_flags(app, arguments, "P schedules for each mutant (default: 5000, or 500000 steps)");
   add_project_flags(app, arguments);
   add_selection_flags(app, arguments);
@@ -117,7 +131,7 @@ void add_mutate_flags(CLI::App& app, Arguments& arguments) {
                             ->type_name("FOLDER");
   CLI::Option* no_run =
       app.add_flag("--no-run", options.only_generates, "The same, into mutants_output");
-  for (const char* flag : {"--run", "--confirm", "--min-score", "--matrix", "--html", "--output",
+  for (const char* flag : {"--run", "--confirm", "--min-score", "--matrix", "--html", "--output", "--explain", "--write-tests",
                            "--use-generated-mutants"}) {
     app.get_option(flag)->excludes(folder, no_run);
   }

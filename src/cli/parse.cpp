@@ -91,6 +91,8 @@ int parse_and_run(int count, char** words) {
   add_proof_flags(*audit, arguments);
   add_move_flags(*audit, arguments);
   add_min_score(*audit, arguments);
+  add_number(*audit, "--budget", "SECONDS", arguments.budget, 0.0, settings::most_seconds,
+             "For each job that gives Move to a solver (default: 60)");
   add_search_flags(*audit, arguments);
 
   CLI::App* verify =
@@ -107,6 +109,7 @@ int parse_and_run(int count, char** words) {
       ->transform(CLI::IsMember({"unsat", "sat"}, CLI::ignore_case));
   add_job_flags(*verify, arguments);
   add_proof_flags(*verify, arguments);
+  add_move_flags(*verify, arguments);
 
   CLI::App* test =
       app.add_subcommand("test", "Do this Move package's tests, or this P project's, pass?");

@@ -4,11 +4,13 @@
 #include <set>
 
 #include "base/lazy.h"
+#include "base/text.h"
+#include "lang/move/mutation/baseline.h"
 #include "lang/move/mutation/digests.h"
 #include "lang/move/mutation/operators.h"
-#include "lang/move/mutation/patch.h"
 #include "lang/move/mutation/toolchain.h"
 
+#include "mutate/move_package.h"
 #include "process/tool.h"
 #include "report/refusal.h"
 
@@ -30,52 +32,20 @@ bool is_limit(const move::Outcome& outcome) {
                              outcome.failure->status == move::Status::MemoryLimitExceeded);
 }
 
-class MoveTests : public Subject {
+class MoveTests : public MovePackage {
  public:
-  MoveTests(std::vector<move::Package> packages, const MoveOptions& move_options,
-            const Options& options, Workers& workers)
-      : move_options_(move_options),
-        options_(options),
-        workers_(workers),
-        suite_(std::move(packages), move_options.package, options.settings, workers),
-        graph_(suite_.program()) {
-    for (const Function* function : graph_.functions()) {
-      const move::Module& module = *function->module;
-      const bool is_shipped = !move_options.loose_files.empty() ||
-                              is_within(function->body.source->file(), folder() / "sources");
-      if (is_shipped && module.kind == move::Module::Kind::Module && !is_for_tests(*function)) {
-        constexpr std::string_view skip = "mutation::skip";
-        functions_.push_back(function);
-        units_.push_back(
-            {fmt::format("{}::{}", module.name, function->name), function->body,
-             function->has(skip) || find_attribute(module.attributes, skip) != nullptr});
-      }
-    }
-  }
+  MoveTests(std::unique_ptr<move::Suite> suite, const MoveOptions& move_options, const Options& options, Workers& workers)
+      : MovePackage(suite->program(), move_options, options, workers), suite_(std::move(suite)) {}
 
-  bool has_tests() const { return !suite_.tests().empty(); }
-  const fs::path& folder() const override { return suite_.program().root().folder; }
-  std::span<const Unit> units() const override { return units_; }
-
-  std::vector<Mutant> mutants_of(std::size_t unit) const override {
-    std::vector<Mutant> mutants;
-    for (move::Edit& edit :
-         edits_of(graph_, *functions_[unit], move_options_.package.version.has_value())) {
-      mutants.push_back(
-          {edit.span, std::move(edit.replacement),
-           std::string(move::mutation_names.at(static_cast<std::size_t>(edit.mutation))), unit,
-           units_[unit].name, edit.expression, edit.weight});
-    }
-    return mutants;
-  }
+  bool has_tests() const { return !suite_->tests().empty(); }
 
   std::vector<std::string> run_baseline(std::span<const Mutant> mutants) override {
     if (!has_tests()) {
-      report::Finding why = no_tests(folder(), move_options_.package);
+      report::Finding why = no_tests(folder(), move_options().package);
       why.message = "there is no score: " + why.message;
       throw report::Refusal({why});
     }
-    baseline_ = std::make_unique<move::Baseline>(suite_, graph_, workers_);
+    baseline_ = std::make_unique<move::Baseline>(*suite_, graph(), workers());
     std::set<std::size_t> failed;
     for (const Mutant& mutant : mutants) {
       std::ranges::copy(stopped_before(mutant, TestVerdict::Fail),
@@ -96,30 +66,20 @@ class MoveTests : public Subject {
   }
 
   bool is_covered(const Mutant& mutant) const override {
-    return !baseline_->covering(*functions_[mutant.unit], mutant.expression).empty();
+    return !baseline_->covering(function_of(mutant), mutant.expression).empty();
   }
 
   Judge make_judge(Memo& memo) override {
-    auto machine = std::make_shared<move::Machine>(suite_.program(), suite_.machine_options());
+    auto machine = std::make_shared<move::Machine>(suite_->program(), suite_->machine_options());
     const std::span<const Digest> digests = digests_.get([&] {
-      return memo.is_on() ? digests_of_tests(suite_, *baseline_, workers_) : std::vector<Digest>();
+      return memo.is_on() ? digests_of_tests(*suite_, *baseline_, workers()) : std::vector<Digest>();
     });
     return [this, machine, digests, &memo](const Mutant& mutant) {
       return judge(mutant, *machine, digests, memo);
     };
   }
 
-  std::string fault_of(const Mutant& mutant) const override { return patch_of(mutant).fault(); }
-
-  fs::path copy_into(const fs::path& scratch) const override {
-    return copy_packages(suite_.program().packages(), scratch);
-  }
-
-  Digest digest() const override {
-    return digest_parts(
-        {digest_of(suite_.program().packages()),
-         std::to_string(static_cast<int>(suite_.program().model().dialect().version))});
-  }
+  Remarks conclude(std::span<Mutant> mutants) override { return options().explains ? hunt(*suite_, mutants) : Remarks(); }
 
   Testimony read(std::string_view output) const override {
     move::Transcript said = move::read_transcript(output);
@@ -135,28 +95,24 @@ class MoveTests : public Subject {
 
  private:
   std::string name_of_test(std::size_t test) const {
-    return full_name(*suite_.tests()[test].function);
-  }
-
-  move::Patch patch_of(const Mutant& mutant) const {
-    return {graph_, *functions_[mutant.unit], mutant.span, mutant.replacement};
+    return full_name(*suite_->tests()[test].function);
   }
 
   std::vector<std::size_t> stopped_before(const Mutant& mutant, TestVerdict verdict) const {
     std::vector<std::size_t> tests;
     std::ranges::copy_if(
-        baseline_->stopped_before(*functions_[mutant.unit]), std::back_inserter(tests),
+        baseline_->stopped_before(function_of(mutant)), std::back_inserter(tests),
         [&](std::size_t test) { return baseline_->runs()[test].verdict == verdict; });
     return tests;
   }
 
   std::uint64_t spare_steps() const {
-    return move_options_.spare_steps.value_or(default_spare_steps);
+    return move_options().spare_steps.value_or(default_spare_steps);
   }
 
   Judgement judge(const Mutant& mutant, move::Machine& machine, std::span<const Digest> digests,
                   Memo& memo) const {
-    const Function& function = *functions_[mutant.unit];
+    const Function& function = function_of(mutant);
     const move::Patch patch = patch_of(mutant);
     if (std::string fault = patch.fault(); !fault.empty()) {
       return {Status::Invalid, {}, std::move(fault)};
@@ -165,7 +121,7 @@ class MoveTests : public Subject {
     const std::vector<std::size_t> covering =
         baseline_->covering(function, is_local ? mutant.expression : function.body);
     const auto run = [&] {
-      return run_tests(patch, options_.exhaustive ? baseline_->passing() : covering, machine);
+      return run_tests(patch, options().exhaustive ? baseline_->passing() : covering, machine);
     };
     // An edit from elsewhere may call what no digest covers.
     const bool is_cached = memo.is_on() && mutant.expression && !covering.empty();
@@ -182,9 +138,9 @@ class MoveTests : public Subject {
 
   std::string key_of(const Mutant& mutant, std::span<const std::size_t> tests,
                      std::span<const Digest> digests) const {
-    const Function& function = *functions_[mutant.unit];
+    const Function& function = function_of(mutant);
     std::string key =
-        fmt::format("{} {} {} {} {} ", options_.matrix, spare_steps(), full_name(function),
+        fmt::format("{} {} {} {} {} ", options().matrix, spare_steps(), full_name(function),
                     mutant.span.begin - function.body.begin, mutant.span.text().size());
     for (const std::size_t test : tests) {
       key += digests[test];
@@ -199,11 +155,11 @@ class MoveTests : public Subject {
     std::vector<std::size_t> queue(tests.begin(), tests.end());
     for (std::size_t turn = 0; turn < queue.size(); ++turn) {
       const std::size_t at = queue[turn];
-      const move::UnitTest& test = suite_.tests()[at];
+      const move::UnitTest& test = suite_->tests()[at];
       const bool is_first_try = turn < tests.size();
       const std::uint64_t spare =
           is_first_try ? std::min(first_spare_steps, spare_steps()) : spare_steps();
-      machine.limit_steps(std::min(suite_.machine_options().limits.steps,
+      machine.limit_steps(std::min(suite_->machine_options().limits.steps,
                                    baseline_->runs()[at].steps * times_baseline + spare));
       const move::Outcome outcome = run_guarded(machine, test);
       if (is_first_try && is_limit(outcome)) {
@@ -221,7 +177,7 @@ class MoveTests : public Subject {
         }
         judgement.killers.push_back(name_of_test(at));
       }
-      if (judgement.status == Status::Killed && !options_.matrix && !options_.exhaustive) {
+      if (judgement.status == Status::Killed && !options().matrix && !options().exhaustive) {
         break;
       }
     }
@@ -237,30 +193,10 @@ class MoveTests : public Subject {
     }
   }
 
-  const MoveOptions& move_options_;
-  const Options& options_;
-  Workers& workers_;
-  move::Suite suite_;
-  move::CallGraph graph_;
-  /// One for each unit.
-  std::vector<const Function*> functions_;
-  std::vector<Unit> units_;
+  std::unique_ptr<move::Suite> suite_;
   std::unique_ptr<move::Baseline> baseline_;
   Lazy<std::vector<Digest>> digests_;
 };
-
-std::vector<move::Package> load(const fs::path& folder, const MoveOptions& options) {
-  if (options.loose_files.empty()) {
-    return move::load_packages(folder, options.package.load);
-  }
-  std::vector<move::Package> packages(1);
-  packages[0].folder = folder;
-  packages[0].addresses = options.package.load.addresses;
-  for (const fs::path& file : options.loose_files) {
-    packages[0].sources.emplace_back(file);
-  }
-  return packages;
-}
 
 }  // namespace
 
@@ -273,7 +209,10 @@ void apply_move_presets(const MoveOptions& move_options, Options& options) {
     if (!process::find_tool("aptos")) {
       throw Error("the `aptos` CLI is not on PATH; install it, or name another command with --run");
     }
-    commands.run = aptos_command("test", move_options.package);
+    commands.run = aptos_command(options.against_specs ? "prove" : "test", move_options.package);
+    for (const std::string& argument : move_options.prover_arguments) {
+      commands.run += ' ' + shell_quoted(argument);
+    }
     commands.build =
         commands.build.empty() ? aptos_command("compile", move_options.package) : commands.build;
   } else if (!commands.run.empty() && !commands.confirms && !move_options.package.filter.empty()) {
@@ -286,8 +225,8 @@ void apply_move_presets(const MoveOptions& move_options, Options& options) {
 std::unique_ptr<Subject> open_move_package(const fs::path& folder, const MoveOptions& move_options,
                                            const Options& options, Workers& workers,
                                            bool needs_tests) {
-  auto subject =
-      std::make_unique<MoveTests>(load(folder, move_options), move_options, options, workers);
+  auto suite = std::make_unique<move::Suite>(load_move_package(folder, move_options), move_options.package, options.settings, workers);
+  auto subject = std::make_unique<MoveTests>(std::move(suite), move_options, options, workers);
   return needs_tests && !subject->has_tests() ? nullptr : std::move(subject);
 }
 

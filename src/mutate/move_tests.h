@@ -14,6 +14,8 @@ struct MoveOptions {
   std::string mode;
   /// How many steps a test may take on a mutant, beyond a multiple of what it took unchanged.
   std::optional<std::uint64_t> spare_steps;
+  /// For `aptos move prove`.
+  std::vector<std::string> prover_arguments;
 };
 
 /// `aptos` as the test command stands for that toolchain's own commands.

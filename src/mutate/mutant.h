@@ -45,6 +45,9 @@ struct Mutant {
   bool is_accepted = false;
   /// From 1, among those on its line with the same operator and replacement.
   int occurrence = 1;
+  /// For one that was missed: an input on which it departs from the original.
+  std::string difference;
+  std::string killing_test;
 
   bool is(Status status) const { return judgement.status == status; }
   std::string mutated_file() const {

@@ -29,6 +29,8 @@ struct Result {
   /// Other than what the mutants' statuses say.
   std::vector<report::Finding> findings;
   std::vector<PassedOver> passed_over;
+  /// The tests that were written, for `patch -p1`.
+  std::string diff;
   /// How many judgements came from the cache.
   std::size_t recalled = 0;
   double seconds = 0;

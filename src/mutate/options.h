@@ -34,6 +34,12 @@ struct Commands {
 
 struct Options {
   settings::Settings settings;
+  bool against_specs = false;
+  /// Look for an input that tells each missed mutant from the original, or prove that none does.
+  bool explains = false;
+  bool writes_tests = false;
+  /// For all that needs a solver.
+  std::optional<std::chrono::steady_clock::time_point> deadline;
   Selection selection;
   /// The language's.
   std::span<const std::string_view> known_operators;

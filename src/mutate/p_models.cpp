@@ -86,10 +86,6 @@ class PModel : public Subject {
     return diagnostics.empty() ? "" : diagnostics.sorted().front().message;
   }
 
-  fs::path copy_into(const fs::path& /*scratch*/) const override {
-    throw Error("--run and --confirm are for Move packages, not P projects");
-  }
-
   Digest digest() const override {
     const p::Plan& plan = trial_.plan;
     const p::Bounds& bounds = plan.search.bounds;

@@ -46,6 +46,7 @@ class MutateReport : public report::Report {
       json.path_field("path", one.path);
       json.field("score", one.tally.score());
     });
+    json.field("against", options_.against_specs ? "specs" : "tests");
     json.field("cached", result_.recalled);
     json.field("root", json.root().native());
     json.objects_field("mutants", result_.mutants,
@@ -95,7 +96,8 @@ class MutateReport : public report::Report {
     json.field("replacement", mutant.replacement);
     json.field("status", name_of(judgement.status));
     json.field("killed_by", judgement.killers.empty() ? "" : judgement.killers.front());
-    json.field("killing_test", "");
+    json.field("killing_test", mutant.killing_test);
+    json.field("difference", mutant.difference);
     json.field("reason", options_.only_generates ? "it was not run" : judgement.reason);
     json.field("accepted", mutant.is_accepted);
     json.field("diff", hunk_of(mutant.span, mutant.replacement, 0));
@@ -147,6 +149,12 @@ class MutateReport : public report::Report {
           .line(fmt::format(" [{}]", mutant->operator_name), Tone::Faint);
       const std::string hunk = hunk_of(mutant->span, mutant->replacement, 0);
       terminal.diff(std::string_view(hunk).substr(hunk.find('\n') + 1));
+      if (!mutant->difference.empty()) {
+        terminal.write("    differs ", Tone::Faint).line(mutant->difference);
+      }
+      if (!mutant->killing_test.empty()) {
+        terminal.write("    killed by the written test ", Tone::Faint).line(mutant->killing_test);
+      }
       terminal.line();
     }
     print_cut(all - survivors.size(), "more survivor", terminal);
@@ -170,7 +178,7 @@ class MutateReport : public report::Report {
   }
 
   void print_matrix(Terminal& terminal) const {
-    terminal.line(fmt::format("  {:>7} {:>7}  {}", "kills", "alone", "test"), Tone::Strong);
+    terminal.line(fmt::format("  {:>7} {:>7}  {}", "kills", "alone", options_.against_specs ? "condition" : "test"), Tone::Strong);
     for (const Contribution& one : contributions_of(result_)) {
       terminal.write(fmt::format("  {:>7} {:>7}  {}", one.kills, one.sole_kills, one.name))
           .line(one.is_removable      ? "  kills nothing that others don't"
@@ -191,14 +199,14 @@ class MutateReport : public report::Report {
     const auto aside = [](std::size_t count, std::string_view what) {
       return count == 0 ? "" : fmt::format(" ({} {})", count, what);
     };
-    terminal.write("mutate: ", Tone::Strong)
+    terminal.write(options_.against_specs ? "mutate against specs: " : "mutate: ", Tone::Strong)
         .write(tally_.score() ? "score " + as_percentage(tally_.score()) : "no score",
                tone_of(tally_))
-        .write(fmt::format(", {} unknown; {} killed{}, {} survived{}, {} uncovered, {} invalid",
+        .write(fmt::format(", {} unknown; {} killed{}, {} survived{}, {} uncovered, {}{} invalid",
                            tally_.of(Status::Unknown), tally_.of(Status::Killed),
                            aside(by_limit, "by the step or memory limit"),
                            tally_.of(Status::Survived), aside(tally_.accepted(), "accepted"),
-                           tally_.of(Status::Uncovered), tally_.of(Status::Invalid)))
+                           tally_.of(Status::Uncovered), tally_.of(Status::Equivalent) == 0 ? "" : fmt::format("{} equivalent, ", tally_.of(Status::Equivalent)), tally_.of(Status::Invalid)))
         .line(
             fmt::format("  ({:.2f} s{})", result_.seconds,
                         result_.recalled == 0 ? "" : fmt::format(", {} cached", result_.recalled)),

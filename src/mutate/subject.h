@@ -8,6 +8,7 @@
 #include "base/digest.h"
 #include "mutate/memo.h"
 #include "mutate/mutant.h"
+#include "report/finding.h"
 
 namespace assay::mutate {
 
@@ -31,6 +32,12 @@ struct Testimony {
   Judgement judgement;
 };
 
+struct Remarks {
+  std::vector<report::Finding> findings;
+  /// Adds tests to the subject, for `patch -p1` in its folder.
+  std::string diff;
+};
+
 class Subject {
  public:
   Subject() = default;
@@ -49,13 +56,16 @@ class Subject {
   // These two follow the baseline.
   virtual bool is_covered(const Mutant& mutant) const = 0;
   virtual Judge make_judge(Memo& memo) = 0;
+  /// Follows the judging. It may look further into the mutants that were missed.
+  virtual Remarks conclude(std::span<Mutant> /*mutants*/) { return {}; }
 
   // The rest is for judging by a command.
 
   /// Why the mutant does not compile; empty if it does.
   virtual std::string fault_of(const Mutant& mutant) const = 0;
   /// Makes a self-contained copy somewhere in `scratch`, and gives the counterpart of `folder`.
-  virtual fs::path copy_into(const fs::path& scratch) const = 0;
+  /// Empty for a language that no command can judge.
+  virtual fs::path copy_into(const fs::path& /*scratch*/) const { return {}; }
   /// Of all that is copied.
   virtual Digest digest() const = 0;
   virtual Testimony read(std::string_view output) const = 0;

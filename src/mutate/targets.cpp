@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "lang/move/mutation/operators.h"
 #include "lang/move/package/manifest.h"
+#include "mutate/move_specs.h"
 #include "mutate/p_models.h"
 #include "mutate/selection.h"
 
@@ -32,6 +33,9 @@ Result mutate_targets(std::span<const fs::path> targets, const MoveOptions& move
     if (!options.commands.run.empty() || options.commands.confirms) {
       throw Error("--run and --confirm are for Move packages, not P projects");
     }
+    if (options.against_specs || options.writes_tests) {
+      throw Error("--against specs and --write-tests are for Move packages, not P projects");
+    }
     std::ranges::copy_if(p::mutation_names, std::back_inserter(operators),
                          [&](auto name) { return std::ranges::count(operators, name) == 0; });
   }
@@ -42,7 +46,7 @@ Result mutate_targets(std::span<const fs::path> targets, const MoveOptions& move
   const bool needs_tests = !options.only_generates && (options.keep_going || targets.size() > 1);
   const auto open = [&](const fs::path& target, Workers& workers) -> std::unique_ptr<Subject> {
     if (is_move(target)) {
-      return open_move_package(target, move_options, options, workers, needs_tests);
+      return (options.against_specs ? open_move_specs : open_move_package)(target, move_options, options, workers, needs_tests);
     }
     const auto model = std::make_shared<const p::Model>(target, models, options.settings);
     return needs_tests && !model->has_tests()

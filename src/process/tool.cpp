@@ -44,17 +44,24 @@ Tool tool_at(const fs::path& program) {
   return tool;
 }
 
-std::optional<Tool> find_tool(std::string_view name) {
+std::vector<Tool> find_tools(std::string_view name) {
+  std::vector<Tool> all;
   const std::string search_path = environment_variable("PATH").value_or("");
   for (const std::string_view folder : split(search_path, ":")) {
     const fs::path program = fs::path(folder) / name;
     std::error_code absent;
     if (program.is_absolute() && access(program.c_str(), X_OK) == 0 &&
-        fs::is_regular_file(program, absent)) {
-      return tool_at(program);
+        fs::is_regular_file(program, absent) &&
+        std::ranges::count(all, fs::canonical(program), &Tool::program) == 0) {
+      all.push_back(tool_at(program));
     }
   }
-  return std::nullopt;
+  return all;
+}
+
+std::optional<Tool> find_tool(std::string_view name) {
+  const std::vector<Tool> all = find_tools(name);
+  return all.empty() ? std::nullopt : std::optional(all.front());
 }
 
 }  // namespace assay::process

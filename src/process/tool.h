@@ -21,5 +21,7 @@ struct Tool {
 Tool tool_at(const fs::path& program);
 /// Searches the absolute folders of PATH, so that an audited tree cannot supply a program.
 std::optional<Tool> find_tool(std::string_view name);
+/// All of that name, in the order of PATH, each once.
+std::vector<Tool> find_tools(std::string_view name);
 
 }  // namespace assay::process

@@ -10,6 +10,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "lang/move/package/manifest.h"
+#include "lang/move/proof/prover.h"
 
 namespace assay::verify {
 namespace {
@@ -111,6 +113,9 @@ std::string reason_to_pass(const fs::path& file) {
   if (const std::string_view prover = unsupported_prover(file); !prover.empty()) {
     return fmt::format("{}, which assay does not check", prover);
   }
+  if (move::is_manifest(file) && !move::proof::has_specs(file.parent_path())) {
+    return std::string(without_specs);
+  }
   if (file.filename() == "lakefile.lean") {
     return "Lake's configuration, not a proof";
   }
@@ -132,7 +137,7 @@ const Language* require_proof(const fs::path& file, const Language* forced) {
   if (forced != nullptr) {
     return forced;
   }
-  if (!may_be_proof(file)) {
+  if (!may_be_proof(file) && language_by_extension(file) == nullptr) {
     throw Error("cannot tell the language of {} from its name; name it with --prover",
                 file.string());
   }
@@ -145,7 +150,9 @@ const Language* require_proof(const fs::path& file, const Language* forced) {
 }  // namespace
 
 bool may_be_proof(const fs::path& file) {
-  return language_by_extension(file) != nullptr || !unsupported_prover(file).empty();
+  // A Move package is found by its manifest.
+  return (language_by_extension(file) != nullptr && lower_case(file.extension().native()) != ".move") ||
+         !unsupported_prover(file).empty();
 }
 
 void discover_among(std::span<const fs::path> files, const Language* only, Discovery& into) {

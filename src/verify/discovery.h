@@ -18,6 +18,8 @@ struct Discovery {
   std::vector<PassedOver> passed_over;
 };
 
+inline constexpr std::string_view without_specs = "a Move package with no specs";
+
 /// Whether a file of this name may be a proof, checkable or not.
 bool may_be_proof(const fs::path& file);
 

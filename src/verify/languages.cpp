@@ -5,11 +5,13 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "lang/move/package/manifest.h"
 #include "verify/agda/agda.h"
 #include "verify/coq/coq.h"
 #include "verify/dimacs/dimacs.h"
 #include "verify/lean/lean.h"
 #include "verify/metamath/metamath.h"
+#include "verify/move/move.h"
 #include "verify/smt/smt.h"
 #include "verify/tptp/tptp.h"
 #include "verify/why3/why3.h"
@@ -74,12 +76,19 @@ std::span<const Language> languages() {
           .tools = {{"why3", "why3"}},
           .make_prover = make_why3_prover,
       },
+      Language{
+          .name = "move",
+          .title = "Move specs",
+          .extensions = {".move"},
+          .tools = {{"z3", "z3"}},
+          .make_prover = make_move_prover,
+      },
   };
   return table;
 }
 
 const Language* language_by_extension(const fs::path& file) {
-  const std::string name = lower_case(file.filename().native());
+  const std::string name = move::is_manifest(file) ? ".move" : lower_case(file.filename().native());
   for (const Language& language : languages()) {
     if (std::ranges::any_of(language.extensions, [&](auto end) { return name.ends_with(end); })) {
       return &language;
@@ -105,7 +114,7 @@ ProverChoice find_prover(std::string_view name) {
     const std::size_t first = choices.size();
     choices.push_back(language.name);
     for (const ProverTool& tool : language.tools) {
-      if (tool.name != language.name) {
+      if (std::ranges::count(choices, tool.name) == 0) {
         choices.push_back(tool.name);
       }
     }

@@ -12,8 +12,9 @@ Options options_from(const settings::Settings& settings) {
                   .min_trust = settings.min_trust.value_or(1),
                   .allowances = settings.allowances};
   if (settings.timeout) {
-    options.limits.time = process::Seconds(*settings.timeout);
+    options.query_time = options.limits.time = process::Seconds(*settings.timeout);
   }
+  options.solver_memory = settings.memory;
   if (settings.memory) {
     options.limits.memory = *settings.memory * process::mebibyte;
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "lang/move/options.h"
 #include "process/command.h"
 #include "process/sandbox.h"
 #include "settings/settings.h"
@@ -31,6 +32,12 @@ struct Options {
   std::vector<settings::Allowance> allowances;
   /// Whether a prover that cannot run leaves its files `unknown`, rather than ending the job.
   bool keep_going = false;
+  move::Options move;
+  /// For each query about a Move function.
+  std::optional<process::Seconds> query_time;
+  std::optional<std::uint64_t> solver_memory;
+  /// When work on Move specs must end.
+  std::optional<std::chrono::steady_clock::time_point> deadline;
 };
 
 /// With the defaults for whatever is not set.

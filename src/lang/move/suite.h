@@ -8,21 +8,12 @@
 
 #include "base/parallel.h"
 #include "lang/move/coverage.h"
-#include "lang/move/package/load.h"
+#include "lang/move/options.h"
 #include "lang/move/unit_tests.h"
 #include "report/finding.h"
 #include "settings/settings.h"
 
 namespace assay::move {
-
-/// What flags say about Move packages, for any job that reads them.
-struct Options {
-  LoadOptions load;
-  std::optional<Version> version;
-  /// Part of `module::test`.
-  std::string filter;
-  std::optional<std::uint64_t> max_steps;
-};
 
 class Suite {
  public:

@@ -26,7 +26,8 @@ struct Body {
 
 /// `text` is the function's body, or a changed copy of it.
 std::unique_ptr<Body> check_body(const Model& model, const Function& function, Span text);
-/// Those outside function bodies. This writes types into them, so call it once for a module.
+/// Types the specs outside function bodies, on the first call. Gives what goes with each block.
+std::span<const std::shared_ptr<Body>> checked_specs(const Model& model, const Module& module);
 void check_specs(const Model& model, const Module& module, Diagnostics& diagnostics);
 /// Gives each constant its value.
 void check_constants(Model& model, Diagnostics& diagnostics);

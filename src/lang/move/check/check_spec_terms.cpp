@@ -30,7 +30,7 @@ constexpr std::array built_ins = std::to_array<BuiltIn>({
 const Type* Checker::spec_term(Expr& expr, const Type* hint) {
   switch (expr.kind) {
     case Kind::Number:
-      return &types::number;
+      return expr.width ? types::integer(*expr.width) : &types::number;
     case Kind::Borrow:
     case Kind::Deref:
       return infer(expr[0], hint);
@@ -75,6 +75,8 @@ const Type* Checker::quantifier(Expr& expr) {
                                                            : &types::error;
                   });
     match_pattern(*part->pattern, bound, true);
+    part->type = bound;
+    expressions_.push_back(part);
   }
   for (Expr* formula : formulas) {
     if (formula != nullptr) {
@@ -85,14 +87,14 @@ const Type* Checker::quantifier(Expr& expr) {
   return formulas[1] == nullptr ? bound : &types::boolean;
 }
 
-std::optional<ModuleSpecs::Item> Checker::spec_item(const Path& path) {
+std::optional<SpecItem> Checker::spec_item(const Path& path) {
   const Scope::Found found = scope_.find(path);
   return found.module == nullptr || found.variant ? std::nullopt
                                                   : model_.specs_of(*found.module).find(found.name);
 }
 
 /// In the terms of its own type parameters. Its faults are reported where it is declared.
-const Type* Checker::spec_type(const ModuleSpecs::Item& item, const TypeSyntax& written) {
+const Type* Checker::spec_type(const SpecItem& item, const TypeSyntax& written) {
   Diagnostics ignored;
   Scope home(model_, *item.module, ignored);
   home.in_spec = true;
@@ -108,8 +110,10 @@ const Type* Checker::spec_name(Expr& expr) {
   }
   if (const auto item = spec_item(path); item && item->is(SpecMember::Kind::Global)) {
     note_state(expr.span);
+    expr.item = body_.arena.add(*item);
+    expr.type_arguments = type_arguments(path, item->signature().type_parameters.size());
     return types_.substitute(spec_type(*item, *item->signature().written_result),
-                             type_arguments(path, item->signature().type_parameters.size()));
+                             expr.type_arguments);
   }
   return path.span.text() == "EXECUTION_FAILURE" ? &types::number : nullptr;
 }
@@ -152,6 +156,8 @@ const Type* Checker::spec_call(Expr& expr) {
   }
   const Signature& signature = item->signature();
   const Types given = type_arguments(path, signature.type_parameters.size());
+  expr.item = body_.arena.add(*item);
+  expr.type_arguments = given;
   std::vector<const Type*> parameters;
   for (const Field& parameter : signature.parameters) {
     parameters.push_back(types_.substitute(spec_type(*item, *parameter.written), given));
@@ -161,7 +167,8 @@ const Type* Checker::spec_call(Expr& expr) {
 }
 
 const Type* Checker::spec_built_in(Expr& expr, std::string_view shape) {
-  const Type* subject = type_arguments(*expr.path, 1)[0];
+  expr.type_arguments = type_arguments(*expr.path, 1);
+  const Type* subject = expr.type_arguments[0];
   std::vector<const Type*> all;
   for (const char letter : shape) {
     constexpr std::string_view letters = "tvnabr?";

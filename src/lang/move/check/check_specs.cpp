@@ -36,15 +36,38 @@ bool is_capitalised(Span name) { return name.text()[0] >= 'A' && name.text()[0] 
 
 }  // namespace
 
-void check_specs(const Model& model, const Module& module, Diagnostics& diagnostics) {
+std::span<const std::shared_ptr<Body>> checked_specs(const Model& model, const Module& module) {
   const ModuleSpecs& specs = model.specs_of(module);
-  diagnostics.add(specs.diagnostics);
-  for (SpecBlock* block : specs.diagnostics.empty() ? specs.blocks : std::vector<SpecBlock*>()) {
-    if (std::ranges::count(module.left_out, block->name.text()) == 0) {
-      Body body;
-      Checker(model, module, body).run(*block);
-      diagnostics.add(body.diagnostics);
+  return specs.checked.get([&] {
+    std::vector<std::shared_ptr<Body>> bodies;
+    for (SpecBlock* block : specs.blocks) {
+      Body& body = *bodies.emplace_back(std::make_shared<Body>());
+      if (specs.diagnostics.empty() &&
+          std::ranges::count(module.left_out, block->name.text()) == 0) {
+        Checker(model, module, body).run(*block);
+      }
     }
+    return bodies;
+  });
+}
+
+void check_specs(const Model& model, const Module& module, Diagnostics& diagnostics) {
+  diagnostics.add(model.specs_of(module).diagnostics);
+  for (const auto& body : checked_specs(model, module)) {
+    diagnostics.add(body->diagnostics);
+  }
+}
+
+/// Unlike code, a spec may leave a type open.
+void Checker::settle_specs() {
+  while (resume_waiting() || inference_.take_fallbacks()) {
+  }
+  for (Expr* expr : std::exchange(expressions_, {})) {
+    expr->type = inference_.resolve(expr->type);
+    const std::span<const Type*> arguments = body_.arena.copy(expr->type_arguments);
+    std::ranges::transform(arguments, arguments.begin(),
+                           [&](const Type* type) { return inference_.resolve(type); });
+    expr->type_arguments = arguments;
   }
 }
 
@@ -60,6 +83,7 @@ void Checker::run(SpecBlock& block) {
       return;
     }
     spec_members(block);
+    settle_specs();
   } catch (const TypeTooLarge&) {
     error(block.span, "a type here is past the limit of {} parts", most_type_nodes);
   }
@@ -69,6 +93,7 @@ void Checker::run(SpecBlock& block) {
 void Checker::check_inner_specs() {
   enter_specs();
   is_within_code_ = true;
+  expressions_.clear();
   for (InnerSpec& inner : std::exchange(inner_specs_, {})) {
     leave_locals(0);
     std::ranges::for_each(inner.locals, [&](std::uint32_t local) { reveal(local); });
@@ -76,10 +101,11 @@ void Checker::check_inner_specs() {
     scope_.enter(inner.block->uses);
     spec_members(*inner.block);
   }
+  settle_specs();
 }
 
 const Type* Checker::inner_spec(SpecBlock* block) {
-  if (block != nullptr && module_.is_in_root) {
+  if (block != nullptr && (module_.is_in_root || model_.dialect().with_verification)) {
     const auto locals = visible_ | std::views::keys;
     inner_specs_.push_back({block, {locals.begin(), locals.end()}, scope_.local_aliases()});
   }
@@ -87,7 +113,7 @@ const Type* Checker::inner_spec(SpecBlock* block) {
 }
 
 void Checker::open_schema(SpecBlock& block) {
-  const ModuleSpecs::Item schema{&module_, &block};
+  const SpecItem schema{&module_, &block};
   if (!is_capitalised(block.name)) {
     error(block.name, "a schema's name begins with a capital");
   }
@@ -98,7 +124,7 @@ void Checker::open_schema(SpecBlock& block) {
   }
 }
 
-void Checker::check_unique(Span name, const ModuleSpecs::Item& item) {
+void Checker::check_unique(Span name, const SpecItem& item) {
   const auto first = model_.specs_of(module_).find(name.text());
   // Spec functions may differ in their parameters alone.
   const bool overloads = first && first->is(Kind::Function) && item.is(Kind::Function);
@@ -162,7 +188,7 @@ void Checker::declare_implicit(std::string_view name, const Type* type) {
 }
 
 /// Those that it declares, and those of the schemas it includes to which it gives no value.
-std::vector<Local> Checker::schema_variables(const ModuleSpecs::Item& schema) {
+std::vector<Local> Checker::schema_variables(const SpecItem& schema) {
   const Nesting nesting(inclusion_depth_);
   std::vector<Local> variables;
   if (inclusion_depth_ > deepest_inclusion || ++inclusions_ > most_inclusions) {
@@ -216,6 +242,10 @@ void Checker::include(Expr& expr) {
     return;
   }
   const Types given = type_arguments(*expr.path, schema->signature().type_parameters.size());
+  expr.item = body_.arena.add(*schema);
+  expr.type = &types::unit;
+  expr.type_arguments = given;
+  expressions_.push_back(&expr);
   const std::vector<Local> variables = schema_variables(*schema);
   for (const auto& [name, generic] : variables) {
     const Type* type = types_.substitute(generic, given);
@@ -232,6 +262,18 @@ void Checker::include(Expr& expr) {
                            [](const Local& one) { return one.name.text(); }) == 0) {
       error(label, "this schema has no variable `{}`", label);
     }
+  }
+}
+
+void Checker::inclusions(Expr& expr) {
+  std::vector<Expr*> schemas;
+  std::vector<Expr*> conditions;
+  split_inclusion(expr, schemas, conditions);
+  for (Expr* condition : conditions) {
+    check(*condition, &types::boolean);
+  }
+  for (Expr* schema : schemas) {
+    include(*schema);
   }
 }
 
@@ -289,17 +331,13 @@ void Checker::spec_member(SpecBlock& block, SpecMember& member) {
       return leave_locals(locals);
     }
     case Kind::Include:
+      return inclusions(*member.operands[0]);
     case Kind::Apply: {
-      std::vector<Expr*> schemas;
-      std::vector<Expr*> conditions;
-      split_inclusion(*member.operands[0], schemas, conditions);
-      // What an `apply` means depends on each function that it is applied to.
-      for (Expr* condition : member.kind == Kind::Include ? conditions : std::vector<Expr*>()) {
-        check(*condition, &types::boolean);
-      }
-      for (Expr* schema : member.kind == Kind::Include ? schemas : std::vector<Expr*>()) {
-        include(*schema);
-      }
+      // Its variables are those of each function that it is applied to, so none is missed here.
+      const Diagnostics before = body_.diagnostics;
+      scope_.type_parameters = member.targets[0].type_parameters;
+      inclusions(*member.operands[0]);
+      body_.diagnostics = before;
       return;
     }
     default:

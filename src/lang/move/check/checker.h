@@ -145,10 +145,12 @@ class Checker {
   void check_inner_specs();
   void open_schema(SpecBlock& block);
   bool open_member(SpecBlock& block);
-  void check_unique(Span name, const ModuleSpecs::Item& item);
+  void check_unique(Span name, const SpecItem& item);
   void declare_implicit(std::string_view name, const Type* type);
-  std::vector<Local> schema_variables(const ModuleSpecs::Item& schema);
+  std::vector<Local> schema_variables(const SpecItem& schema);
   void include(Expr& expr);
+  void inclusions(Expr& expr);
+  void settle_specs();
   void spec_members(SpecBlock& block);
   void spec_member(SpecBlock& block, SpecMember& member);
   void pragmas(const SpecMember& member);
@@ -159,8 +161,8 @@ class Checker {
   const Type* spec_call(Expr& expr);
   const Type* spec_built_in(Expr& expr, std::string_view shape);
   const Type* quantifier(Expr& expr);
-  std::optional<ModuleSpecs::Item> spec_item(const Path& path);
-  const Type* spec_type(const ModuleSpecs::Item& item, const TypeSyntax& written);
+  std::optional<SpecItem> spec_item(const Path& path);
+  const Type* spec_type(const SpecItem& item, const TypeSyntax& written);
   void note_state(Span where);
 
   const Model& model_;

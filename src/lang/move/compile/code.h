@@ -28,18 +28,8 @@ enum class Opcode : std::uint8_t {
   VariantField,   // as Field, with the offset for each variant in list c
   Read,           // a = place b
   Write,          // place b = listed operand c
-  // a = b op operand c, on words; `detail` is the width. In the order of `Operator`.
-  Add,
-  Subtract,
-  Multiply,
-  Divide,
-  Remainder,
-  BitAnd,
-  BitOr,
-  BitXor,
-  ShiftLeft,
-  ShiftRight,
-  Arithmetic,      // as those, at any width, with `op`
+  WordArithmetic,  // a = b `op` operand c, on words; `detail` is the width
+  Arithmetic,      // the same, at any width
   Negate,          // a = -b
   Cast,            // a = b, at the width `detail`
   Not,             // a = !b

@@ -240,10 +240,7 @@ class Emitter {
       add(step_->kind == Kind::Cast ? Opcode::Cast : Opcode::Negate, target(), source(), 0, width);
       return;
     }
-    const auto on_words =
-        static_cast<Opcode>(static_cast<int>(Opcode::Add) + static_cast<int>(step_->op) -
-                            static_cast<int>(Operator::Add));
-    add(is_word(type) ? on_words : Opcode::Arithmetic, target(), source(), second(), width);
+    add(is_word(type) ? Opcode::WordArithmetic : Opcode::Arithmetic, target(), source(), second(), width);
   }
 
   void emit_comparison() {

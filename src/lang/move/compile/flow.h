@@ -99,6 +99,16 @@ struct Block {
   std::vector<Register> live_in;
 };
 
+/// A spec within code. A `Nothing` whose `index` is not 0 stands for the one before that.
+struct InnerSpec {
+  const SpecBlock* block = nullptr;
+  /// Whose text holds it.
+  const Function* function = nullptr;
+  Types type_arguments;
+  /// For each of that function's locals.
+  std::vector<std::optional<Register>> registers;
+};
+
 struct Flow {
   const Function* function = nullptr;
   Span span;
@@ -110,6 +120,8 @@ struct Flow {
   std::vector<BlockId> order;
   std::vector<ConstantValue> constants;
   std::vector<Expansion> expansions{1};
+  /// Only in the dialect for verification.
+  std::vector<InnerSpec> specs;
   std::vector<std::unique_ptr<Flow>> lambdas;
   Arena arena;
 

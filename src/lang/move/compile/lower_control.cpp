@@ -50,6 +50,8 @@ void Lowering::control(const Expr& expr, const Registers& targets) {
     case Form::Loop:
     case Form::For:
       return loop(expr);
+    case Form::Spec:
+      return spec(expr.spec);
     case Form::Break:
       return jump(loops_.rbegin()[expr.index].after, expr.span);
     case Form::Continue:
@@ -149,6 +151,19 @@ void Lowering::abort_with(Span span, std::uint64_t code) {
   add(Kind::Abort, span, {}, {reg});
 }
 
+void Lowering::spec(const SpecBlock* block) {
+  if (block == nullptr || !model_.dialect().with_verification) {
+    return;
+  }
+  InnerSpec inner{block, frame_->function, frame_->type_arguments};
+  for (const Variable& variable : frame_->variables) {
+    inner.registers.push_back(variable.lambda == nullptr ? std::optional(variable.reg)
+                                                         : std::nullopt);
+  }
+  flow_->specs.push_back(std::move(inner));
+  add(Kind::Nothing, block->span, {}, {}).index = static_cast<std::uint32_t>(flow_->specs.size());
+}
+
 void Lowering::loop(const Expr& expr) {
   const BlockId top = new_block();
   const BlockId body = new_block();
@@ -158,11 +173,13 @@ void Lowering::loop(const Expr& expr) {
     into(expr[0], {counter});
     const Register end = value(expr[1], true);
     place(top);
+    spec(expr.spec);
     const Register within = temporary(&types::boolean);
     add(Kind::Compare, expr.pattern->span, {within}, {counter, end}).op = Operator::Less;
     add(Kind::Branch, expr.pattern->span, {}, {within}).next = {body, own.after};
   } else {
     place(top);
+    spec(expr.spec);
   }
   loops_.push_back(own);
   if (expr.kind == Form::While) {

@@ -104,6 +104,7 @@ class Lowering {
   void assertion(const Expr& expr);
   void abort_with(Span span, std::uint64_t code);
   void loop(const Expr& expr);
+  void spec(const SpecBlock* block);
   void let(const Expr& expr);
   void match(const Expr& expr, const Registers& targets);
   void probe(const Pattern& pattern, Register reference, BlockId otherwise);

@@ -7,7 +7,7 @@
 
 namespace assay::move {
 
-std::optional<ModuleSpecs::Item> ModuleSpecs::find(std::string_view name) const {
+std::optional<SpecItem> ModuleSpecs::find(std::string_view name) const {
   const auto found = items.find(name);
   return found == items.end() ? std::nullopt : std::optional(found->second);
 }
@@ -183,11 +183,11 @@ const ModuleSpecs& Model::specs_of(const Module& module) const {
     }
     for (const SpecBlock* block : specs->blocks) {
       if (block->kind == SpecBlock::Kind::Schema) {
-        specs->items.emplace(block->name.text(), ModuleSpecs::Item{&module, block});
+        specs->items.emplace(block->name.text(), SpecItem{&module, block});
       }
       for (const SpecMember& member : block->members) {
         if (member.kind == SpecMember::Kind::Function || member.kind == SpecMember::Kind::Global) {
-          specs->items.emplace(member.name.text(), ModuleSpecs::Item{&module, block, &member});
+          specs->items.emplace(member.name.text(), SpecItem{&module, block, &member});
         }
       }
     }

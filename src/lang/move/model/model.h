@@ -37,25 +37,17 @@ struct Alias {
   Span member;
 };
 
+struct Body;
+
 struct ModuleSpecs {
-  /// A schema, or with `member` a function or global variable.
-  struct Item {
-    const Module* module = nullptr;
-    const SpecBlock* block = nullptr;
-    const SpecMember* member = nullptr;
-
-    bool is(SpecMember::Kind kind) const { return member != nullptr && member->kind == kind; }
-    const Signature& signature() const {
-      return member != nullptr ? member->signature : block->signature;
-    }
-  };
-
   Arena arena;
   std::vector<SpecBlock*> blocks;
-  ByName<Item> items;
+  ByName<SpecItem> items;
   Diagnostics diagnostics;
+  /// One for each block, made by `checked_specs`.
+  mutable Lazy<std::vector<std::shared_ptr<Body>>> checked;
 
-  std::optional<Item> find(std::string_view name) const;
+  std::optional<SpecItem> find(std::string_view name) const;
 };
 
 struct Module : ModuleSyntax {

@@ -35,15 +35,13 @@ Patch::Patch(const CallGraph& graph, const Function& function, Span replaced,
       body_(check_body(program_.model(), function,
                        {&text_, 0, static_cast<std::uint32_t>(text_.text().size())})),
       diagnostics_(body_->diagnostics) {
-  const BodyOf body_of = [&](const Function& one) -> const Body& {
-    return &one == &function ? *body_ : program_.body(one);
-  };
+  const BodyOf bodies = [&](const Function& one) -> const Body& { return body_of(one); };
   for (const Function* host : graph.hosts_of(function)) {
     if (!diagnostics_.empty()) {
       return;
     }
     Part& part = parts_.emplace_back(Part{host});
-    Compiled compiled = program_.recompile(*host, body_of, part.uses);
+    Compiled compiled = program_.recompile(*host, bodies, part.uses);
     part.code = std::move(compiled.code);
     diagnostics_.add(compiled.diagnostics);
   }

@@ -21,6 +21,10 @@ class Patch {
   /// Whether inference now gives another type to anything outside `around`, which holds the edit.
   bool retypes_beyond(Span around) const;
 
+  const Function& function() const { return function_; }
+  /// Of any function, with this patch in place.
+  const Body& body_of(const Function& one) const { return &one == &function_ ? *body_ : program_.body(one); }
+
   /// While this lives, the machine runs the patched code.
   class Installed {
    public:

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "lang/move/package/manifest.h"
 
@@ -84,6 +85,45 @@ Transcript read_transcript(std::string_view output) {
   std::ranges::sort(transcript.failed);
   std::ranges::sort(transcript.out_of_gas);
   return transcript;
+}
+
+std::optional<double> prover_time_in(std::span<const std::string> arguments) {
+  const std::string all = fmt::format("{}", fmt::join(arguments, " "));
+  const std::vector<std::string_view> words = split(all, " =");
+  const auto flag = std::ranges::find_if(words, [](std::string_view word) { return word == "--timeout" || word == "-T" || word == "--vc-timeout"; });
+  if (flag == words.end()) {
+    return std::nullopt;
+  }
+  const long long seconds = flag + 1 == words.end() ? 0 : parse_integer(flag[1]).value_or(0);
+  if (seconds < 1 || static_cast<double>(seconds) > settings::most_seconds) {
+    throw Error("in --extra-prover-args, {} takes a number of seconds", *flag);
+  }
+  return static_cast<double>(seconds);
+}
+
+std::optional<double> prover_time_in(const fs::path& settings) {
+  try {
+    const toml::table table = toml::parse(read_file(settings));
+    const auto limit = table["backend"]["vc_timeout"];
+    const double seconds = limit.value_or(0.0);
+    if (limit && (seconds < 1 || seconds > settings::most_seconds)) {
+      throw Error("{}: `vc_timeout` takes a number of seconds", settings.string());
+    }
+    return limit ? std::optional(seconds) : std::nullopt;
+  } catch (const toml::parse_error& error) {
+    throw Error("{}:{}: {}", settings.string(), error.source().begin.line, error.description());
+  }
+}
+
+Transcript read_prover_transcript(std::string_view output) {
+  Transcript said{.has_passed = contains(output, R"("Result": "Success")")};
+  for (const std::string_view line : contains(output, "verification errors") ? split_lines(output) : std::vector<std::string_view>()) {
+    constexpr std::string_view mark = "error: ";
+    if (line.starts_with(mark) && !contains(line, "out of resources") && !contains(line, "timeout") && !contains(line, "inconclusive")) {
+      said.failed.emplace_back(line.substr(mark.size()));
+    }
+  }
+  return said;
 }
 
 }  // namespace assay::move

@@ -322,4 +322,14 @@ std::vector<fs::path> move_files_in(const fs::path& folder) {
   return files;
 }
 
+std::vector<Package> load_loose_files(const fs::path& folder, std::span<const fs::path> files, const LoadOptions& options) {
+  std::vector<Package> packages(1);
+  packages[0].folder = folder;
+  packages[0].addresses = options.addresses;
+  for (const fs::path& file : files) {
+    packages[0].sources.emplace_back(file);
+  }
+  return packages;
+}
+
 }  // namespace assay::move

@@ -11,8 +11,6 @@
 
 namespace assay::move {
 
-struct Module;
-
 enum class Visibility : std::uint8_t { Private, Public, Friend, Package };
 
 struct Declaration {
@@ -58,7 +56,7 @@ struct Function : Declaration, Signature {
   Span body;
 };
 
-/// A number, or a vector.
+/// A number, or a vector. A struct is a vector of its fields, whose number is its variant.
 struct ConstantValue {
   Integer number;
   std::vector<ConstantValue> items;

@@ -15,7 +15,9 @@ namespace assay::move {
 struct Constant;
 struct Expr;
 struct Function;
+struct Module;
 struct SpecBlock;
+struct SpecItem;
 struct Struct;
 struct Type;
 struct TypeSyntax;
@@ -195,6 +197,8 @@ struct Expr {
   const Constant* constant = nullptr;
   /// The struct of one field into which this function value is put unasked.
   const Type* wrapper = nullptr;
+  /// What a name in a spec stands for, if a spec declares it.
+  const SpecItem* item = nullptr;
 
   Expr& operator[](std::size_t position) const { return *operands[position]; }
   bool is_local() const { return kind == Kind::Name && meaning == Meaning::Local; }
@@ -262,6 +266,18 @@ struct SpecBlock {
   bool repeats_signature = false;
   std::span<Use> uses;
   std::span<SpecMember> members;
+};
+
+/// A schema, or with `member` a function or global variable.
+struct SpecItem {
+  const Module* module = nullptr;
+  const SpecBlock* block = nullptr;
+  const SpecMember* member = nullptr;
+
+  bool is(SpecMember::Kind kind) const { return member != nullptr && member->kind == kind; }
+  const Signature& signature() const {
+    return member != nullptr ? member->signature : block->signature;
+  }
 };
 
 }  // namespace assay::move

@@ -101,7 +101,7 @@ Value Heap::constant(const ConstantValue& value) {
     return number(value.number);
   }
   meter_.spend(value.items.size() / elements_in_step);
-  const Value result = list(value.items.size());
+  const Value result = list(value.items.size(), static_cast<std::uint16_t>(value.number.limbs[0]));
   std::ranges::transform(value.items, result.pointer(), [&](const ConstantValue& item) {
     return !item.is_vector && item.number.is_word() ? Value{item.number.limbs[0]} : constant(item);
   });

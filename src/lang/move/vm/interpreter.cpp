@@ -41,16 +41,15 @@ ASSAY_INLINE std::uint64_t is_in(std::strong_ordering order, std::uint8_t orders
          1;
 }
 
-template <Operator Op>
 ASSAY_INLINE void on_words(const Instruction& in, Value* registers) {
   const auto width = static_cast<Width>(in.detail);
   const std::uint64_t left = registers[in.b].bits;
   const std::uint64_t right = second_word(in, registers);
   std::uint64_t result = 0;
   const unsigned bits = 8U << in.detail;
-  if (!apply_to_words(Op, left, right, ~std::uint64_t{0} >> (64 - bits), bits, result))
+  if (!apply_to_words(in.op, left, right, ~std::uint64_t{0} >> (64 - bits), bits, result))
       [[unlikely]] {
-    arithmetic_error(Op, width, Integer::of(left), Integer::of(right));
+    arithmetic_error(in.op, width, Integer::of(left), Integer::of(right));
   }
   registers[in.a].bits = result;
 }
@@ -364,35 +363,8 @@ void Machine::execute() {
         case Opcode::Write:
           heap.store(place(in, registers), take(heap, registers, in.c));
           break;
-        case Opcode::Add:
-          on_words<Operator::Add>(in, registers);
-          break;
-        case Opcode::Subtract:
-          on_words<Operator::Subtract>(in, registers);
-          break;
-        case Opcode::Multiply:
-          on_words<Operator::Multiply>(in, registers);
-          break;
-        case Opcode::Divide:
-          on_words<Operator::Divide>(in, registers);
-          break;
-        case Opcode::Remainder:
-          on_words<Operator::Remainder>(in, registers);
-          break;
-        case Opcode::BitAnd:
-          on_words<Operator::BitAnd>(in, registers);
-          break;
-        case Opcode::BitOr:
-          on_words<Operator::BitOr>(in, registers);
-          break;
-        case Opcode::BitXor:
-          on_words<Operator::BitXor>(in, registers);
-          break;
-        case Opcode::ShiftLeft:
-          on_words<Operator::ShiftLeft>(in, registers);
-          break;
-        case Opcode::ShiftRight:
-          on_words<Operator::ShiftRight>(in, registers);
+        case Opcode::WordArithmetic:
+          on_words(in, registers);
           break;
         case Opcode::Arithmetic:
           heap.store(registers[in.a], compute(heap, in.op, static_cast<Width>(in.detail),

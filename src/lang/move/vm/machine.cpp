@@ -70,7 +70,9 @@ Outcome Machine::run(const Function& function, Types type_arguments,
       }
       prepare(entry);
       for (std::size_t at = 0; at < arguments.size(); ++at) {
-        stack_.get()[at] = argument(function.parameters[at].type, arguments[at]);
+        const Type* type = function.parameters[at].type;
+        stack_.get()[at] = argument(type, arguments[at]);
+        outcome.targets.push_back(type->is_reference() ? stack_.get()[at].pointer() : nullptr);
       }
       push_frame(entry, stack_.get(), Dispatch::Static);
       options_.records_coverage ? execute<true>() : execute<false>();

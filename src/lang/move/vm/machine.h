@@ -22,6 +22,8 @@ struct Outcome {
   std::optional<Failure> failure;
   /// They last until the machine is reset.
   std::vector<Value> results;
+  /// What each argument that is a reference refers to; null for the others.
+  std::vector<const Value*> targets;
   std::uint64_t steps = 0;
 };
 

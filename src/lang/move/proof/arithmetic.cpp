@@ -1,0 +1,94 @@
+// Move's operators on unbounded integers, kept linear wherever an operand is a constant.
+#include "lang/move/proof/theory.h"
+
+namespace assay::move::proof {
+
+using smt::power_of_two;
+
+Term Theory::compare(Operator op, Term left, Term right) {
+  switch (op) {
+    case Operator::Less:
+      return left < right;
+    case Operator::LessEqual:
+      return left <= right;
+    case Operator::Greater:
+      return right < left;
+    default:
+      return right <= left;
+  }
+}
+
+Term Theory::shift(Operator op, Term left, Term right, unsigned width) {
+  const auto by = [&](unsigned bits) {
+    const Term factor = number(power_of_two(bits));
+    return op == Operator::ShiftLeft ? left * factor : left / factor;
+  };
+  constexpr unsigned longest_shift = 1024;
+  if (right.is_constant() && right->value >= 0 && right->value <= longest_shift) {
+    return by(static_cast<unsigned>(right->value));
+  }
+  // Code aborts past the width, and a spec says nothing there.
+  Term shifted = width < 256 ? left : terms_.apply(fmt::format("shift{}", name_of(op)), {}, {left, right});
+  for (unsigned bits = width + 1; bits-- > 0;) {
+    const Term is_it = smt::equal(right, number(bits));
+    shifted = is_it.is_false() ? shifted : choice(is_it, by(bits), shifted);
+  }
+  return shifted;
+}
+
+Term Theory::bit_and(Term left, Term right) {
+  constexpr int most_runs = 4;
+  if (left.is_constant()) {
+    std::swap(left, right);
+  }
+  if (left == right) {
+    return left;
+  }
+  if (right.is_constant() && right->value >= 0) {
+    Term sum = number(0);
+    Number mask = right->value;
+    for (int runs = 0; mask != 0 && runs < most_runs; ++runs) {
+      const Number lowest = power_of_two(static_cast<unsigned>(lsb(mask)));
+      const Number past = power_of_two(static_cast<unsigned>(lsb(mask + lowest)));
+      sum = sum + left / number(lowest) % number(past / lowest) * number(lowest);
+      mask -= past - lowest;
+    }
+    if (mask == 0) {
+      return sum;
+    }
+  }
+  const Term both = terms_.make(smt::Op::BitAnd, {left, right});
+  // Built so, the first part is not folded away by the range that it states.
+  const Term is_negative = both.is_constant() ? truth(false) : terms_.make(smt::Op::Less, {both, number(0)});
+  define(implies(number(0) <= left && number(0) <= right, !is_negative && both <= left && both <= right));
+  return both;
+}
+
+Term Theory::compute(Operator op, Term left, Term right, unsigned width) {
+  switch (op) {
+    case Operator::Add:
+      return left + right;
+    case Operator::Subtract:
+      return left - right;
+    case Operator::Multiply:
+      return left * right;
+    case Operator::Divide:
+      return left / right;
+    case Operator::Remainder:
+      return left % right;
+    case Operator::BitAnd:
+      return bit_and(left, right);
+    case Operator::BitOr:
+    case Operator::BitXor: {
+      const Term both = bit_and(left, right);
+      const bool is_or = op == Operator::BitOr;
+      return both->op == smt::Op::BitAnd && both != left && both != right
+                 ? terms_.make(is_or ? smt::Op::BitOr : smt::Op::BitXor, {left, right})
+                 : left + right - both * number(is_or ? 1 : 2);
+    }
+    default:
+      return shift(op, left, right, width);
+  }
+}
+
+}  // namespace assay::move::proof

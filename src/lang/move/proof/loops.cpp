@@ -1,0 +1,221 @@
+// A loop is unrolled, or else cut at its head: what it changes is forgotten, and one pass stands
+// for all.
+#include <algorithm>
+
+#include "lang/move/proof/encoder.h"
+
+namespace assay::move::proof {
+
+namespace {
+
+bool covers(const Target& held, const Target& written) {
+  return held.has_root_of(written) && held.path.size() <= written.path.size() &&
+         std::equal(held.path.begin(), held.path.end(), written.path.begin());
+}
+
+}  // namespace
+
+std::vector<Encoder::Clause> Encoder::invariants_at(std::size_t head) {
+  const Flow& flow = frame_->flow();
+  std::vector<Clause> found;
+  for (std::size_t at = head; at < flow.order.size(); ++at) {
+    for (const Step& step : flow.blocks[flow.order[at]].steps) {
+      const bool goes_on = step.kind == Step::Kind::Jump && frame_->routine->positions[step.next[0]] == at + 1 &&
+                           !frame_->routine->loops.contains(at + 1);
+      if (step.kind != Step::Kind::Nothing && !goes_on) {
+        return found;
+      }
+      if (step.index > 0) {
+        const InnerSpec& spec = flow.specs[step.index - 1];
+        frame_->loop_specs.insert(spec.block);
+        std::ranges::copy_if(clauses_of(spec), std::back_inserter(found),
+                             [](const Clause& one) { return one.is(SpecMember::Kind::Invariant); });
+      }
+    }
+  }
+  return found;
+}
+
+void Encoder::run_loop(std::size_t head, std::size_t last) {
+  const Function& function = frame_->function();
+  if (pure_depth_ > 0 || intrinsic_depth_ > 0) {
+    throw Unsupported(fmt::format("the loop in {}, which {}", short_name(function),
+                                  pure_depth_ > 0 ? "a spec calls" : "is intrinsic"), function.name);
+  }
+  if (!has_specs()) {
+    return options_.passes ? unroll(head, last, *options_.passes) : cut(head, last, {});
+  }
+  const std::vector<Clause> invariants = invariants_at(head);
+  auto passes = invariants.empty() ? number_in(library_.pragma(function, "unroll")) : std::nullopt;
+  for (const Clause& clause : invariants) {
+    passes = passes ? passes : number_in(find_attribute(clause.member->properties, "unroll"));
+  }
+  if (!passes) {
+    return cut(head, last, invariants);
+  }
+  const Term before = record_.is_cut_short;
+  unroll(head, last, *passes);
+  if (record_.is_cut_short != before) {
+    rely({fmt::format("unroll in {}", short_name(function)),
+          fmt::format("runs of more than {} passes are left out", *passes), function.name});
+  }
+}
+
+void Encoder::unroll(std::size_t head, std::size_t last, std::uint64_t passes) {
+  for (std::uint64_t pass = 0; pass <= passes && !frame_->waiting[head].empty(); ++pass) {
+    run_block(head);
+    run_blocks(head + 1, last);
+  }
+  for (const State& state : std::exchange(frame_->waiting[head], {})) {
+    record_.is_cut_short = record_.is_cut_short || all_of(state.path);
+  }
+}
+
+std::vector<Symbolic> Encoder::values_of(std::span<const Change> changes) {
+  std::vector<Symbolic> values;
+  for (const Change& change : changes) {
+    values.push_back(change.storage.empty() ? read(change.target, state_) : memory(change.storage, state_));
+  }
+  return values;
+}
+
+void Encoder::forget(std::span<const Change> changes, const std::string& name) {
+  for (std::size_t at = 0; at < changes.size(); ++at) {
+    const Change& change = changes[at];
+    const std::string own = fmt::format("{}.{}", name, at);
+    if (change.storage.empty()) {
+      write(change.target, theory_.any(read(change.target, state_)->type, own));
+    } else {
+      replace_memory(change.storage, any_memory(change.storage, own));
+    }
+  }
+}
+
+/// A write through a reference that is held across the loop changes only what that refers to.
+bool Encoder::find_changes(const State& head, const State& back, std::span<const Target> held,
+                           std::size_t first_write, std::vector<Change>& changes) {
+  const std::size_t known = changes.size();
+  const auto add = [&](Change change) {
+    change.target.guard = truth(true);
+    if (std::ranges::none_of(changes, [&](const Change& one) {
+          return one.storage.empty() ? change.storage.empty() && covers(one.target, change.target)
+                 : one.storage == (change.target.resource != nullptr ? storage_of(change.target.resource) : change.storage);
+        })) {
+      changes.push_back(std::move(change));
+    }
+  };
+  std::set<std::string> explained;
+  for (const Target& written : std::span(writes_).subspan(first_write)) {
+    const std::string storage = written.resource != nullptr ? storage_of(written.resource) : "";
+    if (storage.empty() ? written.cell >= head.cells.size() || !head.cells[written.cell] ||
+                              head.cells[written.cell] == back.cells[written.cell]
+                        : memory(storage, head) == memory(storage, back)) {
+      continue;
+    }
+    if (storage.empty() && head.cells[written.cell]->form == Datum::Form::Reference) {
+      throw Unsupported("a loop that points a mutable reference elsewhere", frame_->function().name);
+    }
+    const auto through = std::ranges::find_if(held, [&](const Target& one) { return covers(one, written); });
+    add(through != held.end() ? Change{*through} : Change{{.cell = written.cell}, storage});
+    explained.insert(storage);
+  }
+  for (const auto& [name, value] : back.memory) {
+    if (value != memory(name, head) && !explained.contains(name)) {
+      add({{}, name});
+    }
+  }
+  return changes.size() > known;
+}
+
+/// What is forgotten is taken to keep the invariants of its type, so that is checked too.
+void Encoder::check_loop(std::span<const Clause> invariants, std::span<const Change> changes, const std::string& name, std::string_view when) {
+  for (const Clause& clause : invariants) {
+    require(holds(clause, {&state_, &frame_->entry, truth(true)}),
+            fmt::format("this loop invariant does not hold {}", when), clause.member->span);
+  }
+  for (const Change& change : is_outermost() ? changes : std::span<const Change>()) {
+    if (change.storage.empty()) {
+      check_value(read(change.target, state_), truth(true), true);
+    }
+  }
+  if (!has_specs()) {
+    record_.cuts.push_back({name + std::string(when), here(), values_of(changes)});
+  }
+}
+
+void Encoder::cut(std::size_t head, std::size_t last, std::span<const Clause> invariants) {
+  State first = merge(std::exchange(frame_->waiting[head], {}));
+  const Flow& flow = frame_->flow();
+  const std::vector<Register>& live = flow.blocks[flow.order[head]].live_in;
+  std::vector<Target> held;
+  for (Register one = 0; one < flow.registers.size(); ++one) {
+    Symbolic& cell = first.cells[frame_->base + one];
+    if (cell && cell->targets.size() == 1 && std::ranges::binary_search(live, one)) {
+      held.push_back(cell->targets[0]);
+    }
+  }
+  const Record record = record_;
+  const Frame frame = *frame_;
+  const std::size_t aborts = aborts_.size();
+  const std::size_t events = events_.size();
+  const std::size_t ordinal = loops_cut_;
+  // Two runs of one function give the same names, by which they can be compared pass for pass.
+  const std::string name = fmt::format("loop{}", ordinal);
+  const std::size_t older = theory_.terms().size();
+  // A pass may skip a write because a value is known, so passes are made until none finds more.
+  std::vector<Change> changes;
+  while (true) {
+    loops_cut_ = ordinal + 1;
+    state_ = first;
+    check_loop(invariants, changes, name, "on entry");
+    const std::vector<Symbolic> starts = values_of(changes);
+    forget(changes, name);
+    for (const Clause& clause : invariants) {
+      assume(holds(clause, {&state_, &frame_->entry, truth(true)}));
+    }
+    const State during = state_;
+    const std::vector<Symbolic> middles = values_of(changes);
+    const std::size_t first_write = writes_.size();
+    frame_->waiting[head].push_back(state_);
+    run_block(head);
+    run_blocks(head + 1, last);
+    if (frame_->waiting[head].empty()) {
+      break;
+    }
+    state_ = merge(std::exchange(frame_->waiting[head], {}));
+    if (!find_changes(during, state_, held, first_write, changes)) {
+      check_loop(invariants, changes, name, "after a pass");
+      guess_limit(starts, middles, values_of(changes), during.path, older);
+      break;
+    }
+    std::vector<Found> found = std::move(record_.found);
+    record_ = record;
+    record_.found = std::move(found);
+    *frame_ = frame;
+    aborts_.resize(aborts);
+    events_.resize(events);
+  }
+  record_.abstraction = "a loop is known only by its invariants";
+}
+
+/// Without specs, `while (i < n)` is guessed to keep `i <= n` if it starts so.
+void Encoder::guess_limit(std::span<const Symbolic> starts, std::span<const Symbolic> middles,
+                          std::span<const Symbolic> ends, std::span<const Term> path, std::size_t older) {
+  if (has_specs() || !options_.guesses || state_.path.size() <= path.size()) {
+    return;
+  }
+  const Term test = state_.path[path.size()];
+  if (test->op != smt::Op::Less || test->operands[1].id() >= older) {
+    return;
+  }
+  const Term limit = test->operands[1];
+  for (std::size_t at = 0; at < middles.size(); ++at) {
+    if (middles[at]->form == Datum::Form::Scalar && middles[at]->term == test->operands[0]) {
+      const Term starts_within = starts[at]->term <= limit;
+      record_.guesses = record_.guesses && implies(all_of(path) && starts_within, middles[at]->term <= limit);
+      record_.breaks_guess = record_.breaks_guess || (here() && starts_within && limit < ends[at]->term);
+    }
+  }
+}
+
+}  // namespace assay::move::proof
