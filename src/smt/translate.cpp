@@ -66,7 +66,7 @@ class Translator {
  private:
   bool find_widths() {
     for (const Term part : parts_) {
-      if (part->op == Op::ForAll) {
+      if (part->op == Op::Bound) {
         return false;
       }
       if (!part->sort.is_truth && (widths_[part.id()] = find_width(part)) > widest_vector) {

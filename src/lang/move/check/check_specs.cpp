@@ -143,12 +143,12 @@ bool Checker::open_member(SpecBlock& block) {
     for (std::size_t at = 0; at < own.size(); ++at) {
       own[at] = types_.parameter(at);
     }
-    declare_implicit("self", types_.structure(*structure, own));
     for (const Field& field : structure->is_enum || structure->is_native
                                   ? std::span<Field>()
                                   : structure->variants[0].fields) {
       declare_implicit(field.name, field.type);
     }
+    declare_implicit("self", types_.structure(*structure, own));
     return true;
   }
   const Function* function = member.function;

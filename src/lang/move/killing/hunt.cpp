@@ -145,6 +145,39 @@ class Search {
     }
   }
 
+  /// Takes the scenario in the place of the candidate's own, if it kills as much.
+  bool replace(Candidate& candidate, std::optional<Scenario> scenario) {
+    auto other = candidate_of(std::move(scenario));
+    const bool is_as_good = other && std::ranges::all_of(candidate.kills, [&](std::size_t one) {
+      try_on(one, {&*other, 1});
+      return other->kills.contains(one);
+    });
+    if (is_as_good) {
+      candidate = *std::move(other);
+    }
+    return is_as_good;
+  }
+
+  /// Fewer actions, and rounder numbers.
+  void simplify(Candidate& candidate) {
+    for (std::size_t at = candidate.scenario.actions.size() - 1; at-- > 0;) {
+      replace(candidate, candidate.scenario.without(at));
+    }
+    for (std::size_t at = 0; at < candidate.scenario.actions.size(); ++at) {
+      for (std::size_t position = 0; position < candidate.scenario.actions[at].arguments.size(); ++position) {
+        for (const std::uint64_t round : {1, 2, 10, 100, 1000, 1'000'000}) {
+          Scenario other = candidate.scenario;
+          Argument& argument = other.actions[at].arguments[position];
+          const bool is_rounder = argument.type->is(Type::Kind::Integer) && !argument.variable && Integer::of(round) < argument.literal.number;
+          argument.literal.number = Integer::of(round);
+          if (!is_rounder || replace(candidate, std::move(other))) {
+            break;
+          }
+        }
+      }
+    }
+  }
+
   std::string difference_in(const Candidate& candidate, std::size_t one) {
     const proof::Mutated mutated(*patches_.at(one), mutant_);
     const Program& program = original_.program();
@@ -160,6 +193,7 @@ class Search {
     std::vector<Draft> all;
     for (const std::size_t at : fewest_that_kill(kills)) {
       Candidate& chosen = candidates_[at];
+      simplify(chosen);
       all.push_back({&target_, test_text(original_.program(), chosen.scenario, chosen.playback, observation_of(chosen)), chosen.kills});
       for (const std::size_t one : chosen.kills) {
         quarry_[one].difference = difference_in(chosen, one);

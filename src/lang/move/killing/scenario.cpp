@@ -45,6 +45,22 @@ std::size_t Scenario::add(Action action) {
   return first;
 }
 
+std::optional<Scenario> Scenario::without(std::size_t action) const {
+  const auto gone = actions.begin() + static_cast<std::ptrdiff_t>(action);
+  Scenario rest{{actions.begin(), gone}};
+  const std::size_t first = rest.variable_count();
+  for (Action later : std::span(gone + 1, actions.end())) {
+    for (Argument& argument : later.arguments) {
+      if (argument.variable >= first && argument.variable < first + gone->results.size()) {
+        return std::nullopt;
+      }
+      argument.variable = argument.variable >= first ? argument.variable.value_or(0) - gone->results.size() : argument.variable;
+    }
+    rest.add(std::move(later));
+  }
+  return rest;
+}
+
 Playback play(const Scenario& scenario, Machine& machine) {
   machine.reset();
   Playback playback;

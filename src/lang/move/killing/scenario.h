@@ -43,6 +43,8 @@ struct Scenario {
   std::size_t variable_count() const;
   /// Gives the number of its first result.
   std::size_t add(Action action);
+  /// Nothing if a later action uses what that one gives.
+  std::optional<Scenario> without(std::size_t action) const;
 };
 
 struct Playback {

@@ -141,7 +141,9 @@ void Encoder::forget_effects(Call& call, std::span<const Clause> contract, const
     }
   }
   for (const Symbolic& argument : call.arguments) {
-    if (!argument->targets.empty()) {
+    // To the prover, a handle does not change when it emits.
+    const Struct* structure = argument->type->dereferenced()->structure;
+    if (!argument->targets.empty() && (structure == nullptr || !structure->module->is_standard("event"))) {
       write(argument, theory_.any(value_of(argument)->type, theory_.fresh_name()));
     }
   }
@@ -173,7 +175,7 @@ void Encoder::call_opaque(Call& call, std::span<const Clause> contract, const St
   const bool is_abstract = std::ranges::any_of(contract, [](const Clause& one) { return one.is_abstract && !one.is_concrete; });
   if (function.is_native || is_abstract) {
     rely({short_name(function), function.is_native ? "the spec of a native function" : "its `[abstract]` conditions are never checked",
-          function.name, nullptr, function.is_native && function.module->numeric_address == Integer::of(1)});
+          function.name, nullptr, function.is_native ? function.module->numeric_address == Integer::of(1) : function.module->is_standard("error")});
   } else if (!contract.empty() || library_.says(function, "aborts_if_is_strict")) {
     rely({short_name(function), "it is opaque", function.name, &function});
   }

@@ -322,6 +322,16 @@ void Encoder::check_events(std::span<const Clause> contract) {
 std::vector<Encoder::Clause> Encoder::clauses_of(const InnerSpec& spec) {
   const Names* names = &names_.emplace_back(Names{.spec = &spec, .base = frame_->base});
   names_.back().type_arguments = concrete(spec.type_arguments, Names{.type_arguments = {frame_->type_arguments.begin(), frame_->type_arguments.end()}});
+  if (spec.function == &frame_->function()) {
+    names_.back().type_arguments.assign(frame_->type_arguments.begin(), frame_->type_arguments.end());
+  }
+  // To the prover, a variable keeps its value until a mutable borrow of it ends.
+  for (const Register one : frame_->live) {
+    const Symbolic& held = state_.cells[frame_->base + one];
+    if (held && held->targets.size() == 1 && held->targets[0].resource == nullptr && held->targets[0].before) {
+      names_.back().lent[held->targets[0].cell] = held->targets[0].before;
+    }
+  }
   std::vector<Clause> clauses;
   expand(*spec.block, {.module = spec.function->module, .names = names}, clauses);
   return clauses;

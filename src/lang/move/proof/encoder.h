@@ -41,7 +41,7 @@ struct Reliance {
   Span span;
   /// If set, it is discharged by proving this.
   const Function* function = nullptr;
-  /// It is part of how the standard library describes its own natives.
+  /// It is part of how the standard library describes its natives and its error codes.
   bool is_standard = false;
 };
 
@@ -196,6 +196,8 @@ class Encoder {
     /// Set within code.
     const InnerSpec* spec = nullptr;
     std::size_t base = 0;
+    /// By cell: what a variable that is borrowed held before. Only the outermost has these.
+    std::map<std::size_t, Symbolic> lent;
   };
 
   /// A member of a spec, once schemas are expanded.
@@ -272,6 +274,8 @@ class Encoder {
   const Routine& routine_of(const Function& function);
   void run_body(Call& call);
   void run_blocks(std::size_t first, std::size_t last);
+  /// Takes up the states that wait there.
+  void enter(std::size_t position);
   void run_block(std::size_t position);
   void go_to(BlockId block, Term condition);
   void end_block(const Step& step);
@@ -365,6 +369,7 @@ class Encoder {
   bool call_native(Call& call, const Module& module, std::string_view name);
   bool call_reflection(Call& call, std::string_view name);
   bool call_encoding(Call& call, const Module& module, std::string_view name);
+  Symbolic name_of_type(const Type* type);
   Symbolic encoded(const std::string& name, const Symbolic& value);
   bool call_vector_native(Call& call, std::string_view name);
   bool call_vector_intrinsic(Call& call, std::string_view name);

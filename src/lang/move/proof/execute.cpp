@@ -71,10 +71,7 @@ void Encoder::run_blocks(std::size_t first, std::size_t last) {
   }
 }
 
-void Encoder::run_block(std::size_t position) {
-  if (frame_->waiting[position].empty()) {
-    return;
-  }
+void Encoder::enter(std::size_t position) {
   throw_if_interrupted();
   state_ = merge(std::exchange(frame_->waiting[position], {}));
   const Flow& flow = frame_->flow();
@@ -82,7 +79,14 @@ void Encoder::run_block(std::size_t position) {
   frame_->live.clear();
   std::ranges::copy_if(block.live_in, std::inserter(frame_->live, frame_->live.end()),
                        [&](Register one) { return flow.registers[one].type->is_mutable(); });
-  for (const Step& step : block.steps) {
+}
+
+void Encoder::run_block(std::size_t position) {
+  if (frame_->waiting[position].empty()) {
+    return;
+  }
+  enter(position);
+  for (const Step& step : frame_->flow().blocks[frame_->flow().order[position]].steps) {
     if (is_dead()) {
       return;
     }
@@ -244,7 +248,7 @@ Symbolic Encoder::compute(const Step& step) {
     case Kind::Read:
       return source(step, 0);
     case Kind::BorrowLocal:
-      return type->is_mutable() ? reference(type, {.cell = frame_->base + step.sources[0].reg}) : source(step, 0);
+      return type->is_mutable() ? reference(type, {.cell = frame_->base + step.sources[0].reg, .before = source(step, 0)}) : source(step, 0);
     case Kind::BorrowField:
       return borrow_field(step);
     case Kind::Not:

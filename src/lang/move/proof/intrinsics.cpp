@@ -90,6 +90,9 @@ bool Encoder::call_map(Call& call, const Module& module, std::string_view name) 
   if (structure == nullptr || call.types.size() != 2 || !theory_.is_map(library_.types().structure(*structure, call.types))) {
     return false;
   }
+  if (call.types[0]->is(Type::Kind::Number)) {
+    throw Unsupported("a map whose key's type is left open, which the Move Prover takes to be `u256`", call.span);
+  }
   const std::vector<Symbolic>& given = call.arguments;
   const auto is = [&, role = role](std::string_view one) {
     return role.substr(role.starts_with("map_spec_") ? 9 : 4) == one;

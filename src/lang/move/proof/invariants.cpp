@@ -82,11 +82,11 @@ std::vector<Encoder::Clause> Encoder::invariants_of(const Symbolic& value) {
   const Struct& structure = *value->type->structure;
   std::vector<Clause> clauses;
   for (const SpecBlock* block : library_.blocks_of(structure)) {
-    const Names* names = bind(with_types(nullptr, value->type->arguments), "self", value);
+    const Names* names = with_types(nullptr, value->type->arguments);
     for (std::size_t at = 0; !structure.is_enum && at < value->fields.size(); ++at) {
       names = bind(names, structure.variants[0].fields[at].name, value->fields[at]);
     }
-    expand(*block, {.module = structure.module, .names = names}, clauses);
+    expand(*block, {.module = structure.module, .names = bind(names, "self", value)}, clauses);
   }
   std::erase_if(clauses, [](const Clause& one) { return !one.is(Kind::Invariant); });
   return clauses;

@@ -45,6 +45,8 @@ void Encoder::run_loop(std::size_t head, std::size_t last) {
   if (!has_specs()) {
     return options_.passes ? unroll(head, last, *options_.passes) : cut(head, last, {});
   }
+  enter(head);
+  frame_->waiting[head].push_back(state_);
   const std::vector<Clause> invariants = invariants_at(head);
   auto passes = invariants.empty() ? number_in(library_.pragma(function, "unroll")) : std::nullopt;
   for (const Clause& clause : invariants) {
@@ -154,6 +156,7 @@ void Encoder::cut(std::size_t head, std::size_t last, std::span<const Clause> in
       held.push_back(cell->targets[0]);
     }
   }
+  std::ranges::stable_sort(held, std::greater(), [](const Target& one) { return one.path.size(); });
   const Record record = record_;
   const Frame frame = *frame_;
   const std::size_t aborts = aborts_.size();

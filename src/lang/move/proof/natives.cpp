@@ -25,6 +25,24 @@ Symbolic Encoder::encoded(const std::string& name, const Symbolic& value) {
   return bytes;
 }
 
+Symbolic Encoder::name_of_type(const Type* type) {
+  const Type* bytes = library_.types().vector(types::integer(Width::U8));
+  const auto text = [&](std::string_view said) { return theory_.constant(bytes, ConstantValue::of_bytes(said)); };
+  if (!type->has_parameter) {
+    return text(type_tag(type));
+  }
+  if (type->is(Type::Kind::Parameter)) {
+    record_.approximation = "the name of a type parameter is not known";
+    return theory_.any(bytes, "name" + key_of(type));
+  }
+  Symbolic name = text((type->is(Type::Kind::Struct) ? full_name(*type->structure) : "vector") + '<');
+  for (const Type* const& argument : type->arguments) {
+    name = theory_.join(name, name_of_type(argument));
+    name = theory_.join(name, text(&argument == &type->arguments.back() ? ">" : ", "));
+  }
+  return name;
+}
+
 bool Encoder::call_reflection(Call& call, std::string_view name) {
   const Type* subject = call.types.at(0);
   const Type* bytes = library_.types().vector(types::integer(Width::U8));
@@ -42,17 +60,19 @@ bool Encoder::call_reflection(Call& call, std::string_view name) {
   if (name == "type_of") {
     abort_if(!is_struct, number(has_specs() ? -1 : 1), call.function->module);
   }
-  if (subject->has_parameter || (name == "type_of" && is_struct.is_false())) {
-    call.results = {theory_.any(result, std::string(name) + key_of(subject))};
-    record_.abstraction = "the name of a type parameter is not known";
-  } else if (name == "type_name") {
-    call.results = {theory_.pack(result, 0, std::array{text(type_tag(subject))})};
+  if (name == "type_name") {
+    call.results = {theory_.pack(result, 0, std::array{name_of_type(subject)})};
+  } else if (!is_struct.is_true()) {
+    call.results = {theory_.any(result, "type_of" + key_of(subject))};
+    record_.abstraction = "what a type parameter stands for is not known";
   } else {
     const Module& home = *subject->structure->module;
+    const Symbolic whole = name_of_type(subject);
     // The prover leaves the type arguments out of the struct's name, and the VM does not.
-    const std::string whole = type_tag(subject).substr(home.full_name().size() + 2);
-    call.results = {theory_.pack(result, 0, std::array{theory_.constant(&types::address, {home.numeric_address}),
-        text(home.name.text()), text(has_specs() ? subject->structure->name.text() : whole)})};
+    const Symbolic own = has_specs() ? text(subject->structure->name.text())
+                                     : theory_.slice(whole, number(home.full_name().size() + 2), whole->term);
+    record_.abstraction = subject->arguments.empty() ? record_.abstraction : "the prover's `struct_name` has no type arguments";
+    call.results = {theory_.pack(result, 0, std::array{theory_.constant(&types::address, {home.numeric_address}), text(home.name.text()), own})};
   }
   return true;
 }

@@ -29,7 +29,7 @@ void confirm(const Library& library, Encoder& encoder, const Witness& witness, c
   const auto input = witness.input();
   proof.evidence = "counterexample: " + witness.describe();
   if (!input) {
-    proof.evidence += "\nnot run, since it holds a map or a long vector";
+    proof.evidence += "\nnot run, since it holds a map, a long vector or several unknown types";
     return;
   }
   Machine machine(library.program(), trial_options());

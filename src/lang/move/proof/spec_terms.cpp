@@ -181,7 +181,9 @@ Symbolic Encoder::look_up(const Expr& expr, const Names& names, const Moment& mo
   }
   if (expr.is_local() && names.spec != nullptr && expr.index < names.spec->registers.size()) {
     if (const auto reg = names.spec->registers[expr.index]) {
-      return value_of(root_of({.cell = names.base + *reg}, *moment.now), *moment.now);
+      const auto& lent = binder_of({}, &names)->lent;
+      const auto held = moment.after == nullptr ? lent.find(names.base + *reg) : lent.end();
+      return held != lent.end() ? held->second : value_of(root_of({.cell = names.base + *reg}, *moment.now), *moment.now);
     }
   }
   if (expr.span.text() == "EXECUTION_FAILURE") {
@@ -219,7 +221,7 @@ Symbolic Encoder::binary(const Expr& expr, const Names& names, const Moment& mom
     return Theory::record(&types::range, number(0), {first, second});
   }
   return op == Operator::Iff ? truth_of(smt::equal(left, second->term))
-                             : Theory::scalar(&types::number, spec_arithmetic(op, left, second->term, &types::number));
+                             : Theory::scalar(&types::number, spec_arithmetic(op, left, second->term, concrete(expr[0].type, names)));
 }
 
 Symbolic Encoder::block(const Expr& expr, const Names& names, const Moment& moment) {

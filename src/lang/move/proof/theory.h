@@ -59,7 +59,7 @@ struct Target {
   /// If set, the root is this resource rather than the cell.
   const Type* resource = nullptr;
   Term address;
-  /// All resources of that type when it was borrowed.
+  /// The cell, or all resources of that type, when it was borrowed.
   Symbolic before;
   std::vector<Hop> path;
 

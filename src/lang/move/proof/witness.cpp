@@ -145,7 +145,12 @@ std::optional<Input> Witness::input() const {
     }
     input.arguments.push_back(*std::move(value));
   }
+  std::map<const Type*, const Type*> meanings;
   for (const Tree& entry : stored_) {
+    const Type* type = entry.value->type;
+    if (meanings.try_emplace(runnable(types, type), type).first->second != type) {
+      return std::nullopt;
+    }
     const auto address = read(entry.parts[0]);
     const auto value = of(entry.is_present) != 0 ? read(entry.parts[1]) : ConstantValue{};
     if (!address || !value) {

@@ -21,7 +21,8 @@ class Witness {
 
   /// `a = 1, global<m::S>(@0x1) = S { x: 2 }`
   std::string describe() const;
-  /// Nothing if it holds a map or a long vector, which are not read whole.
+  /// Nothing if it holds a map or a long vector, which are not read whole, or needs two type
+  /// parameters to differ.
   std::optional<Input> input() const;
   /// Whether a run ended as the solution has it. Nothing if that is not known whole.
   std::optional<bool> foretold(const Effect& effect) const;
