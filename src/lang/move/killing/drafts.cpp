@@ -31,7 +31,7 @@ class Insertions {
       do {
         name = fmt::format("records_{}_{}", draft.target->name, ++counts[draft.target]);
       } while (module.member(name));
-      std::string& text = texts.try_emplace(&module, '\n' + std::string(preface)).first->second;
+      std::string& text = texts.try_emplace(&module, fmt::format("\n{}", preface)).first->second;
       text += '\n' + boost::replace_first_copy(draft.text, name_mark, name);
       names.push_back(fmt::format("{}::{}", module.full_name(), name));
     }
@@ -120,7 +120,6 @@ std::vector<std::set<std::size_t>> run_drafts(const Suite& suite, std::span<cons
     if (!patch->fault().empty()) {
       continue;
     }
-    machine.reset();
     const Patch::Installed installed(*patch, machine);
     for (const auto& [draft, test] : reaching[quarry[one].function]) {
       const bool is_meant = drafts[draft].kills.contains(one);

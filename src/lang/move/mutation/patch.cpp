@@ -85,6 +85,7 @@ bool Patch::retypes_beyond(Span around) const {
 
 Patch::Installed::Installed(const Patch& patch, Machine& machine)
     : patch_(patch), machine_(machine) {
+  machine.reset();
   for (const Part& part : patch.parts_) {
     machine.replace(*part.function, part.code.get());
   }

@@ -5,6 +5,18 @@ namespace assay::move::proof {
 
 using smt::power_of_two;
 
+namespace {
+
+/// One of several constants, as a shift of a constant gives.
+bool is_table(Term term) {
+  while (term->op == smt::Op::Choice && term->operands[1].is_constant()) {
+    term = term->operands[2];
+  }
+  return term.is_constant();
+}
+
+}  // namespace
+
 Term Theory::compare(Operator op, Term left, Term right) {
   switch (op) {
     case Operator::Less:
@@ -28,7 +40,8 @@ Term Theory::shift(Operator op, Term left, Term right, unsigned width) {
     return by(static_cast<unsigned>(right->value));
   }
   // Code aborts past the width, and a spec says nothing there.
-  Term shifted = width < 256 ? left : terms_.apply(fmt::format("shift{}", name_of(op)), {}, {left, right});
+  const bool is_within = width < 256 || within(right, {0, width}).is_true();
+  Term shifted = is_within ? by(0) : terms_.apply(fmt::format("shift{}", name_of(op)), {}, {left, right});
   for (unsigned bits = width + 1; bits-- > 0;) {
     const Term is_it = smt::equal(right, number(bits));
     shifted = is_it.is_false() ? shifted : choice(is_it, by(bits), shifted);
@@ -65,6 +78,17 @@ Term Theory::bit_and(Term left, Term right) {
 }
 
 Term Theory::compute(Operator op, Term left, Term right, unsigned width) {
+  const bool is_bitwise = op >= Operator::BitAnd && op <= Operator::BitXor;
+  if (is_bitwise && !left.is_constant() && is_table(left) && (right.is_constant() || !is_table(right))) {
+    std::swap(left, right);
+  }
+  const bool is_left = op == Operator::Remainder && right.is_constant();
+  if (const Term table = is_left ? left : right; (is_left || is_bitwise) && !table.is_constant() && is_table(table) &&
+                                                 (is_left || left.is_constant() || !is_table(left))) {
+    const auto with = [&](Term row) { return is_left ? compute(op, row, right, width) : compute(op, left, row, width); };
+    const Term first = with(table->operands[1]);
+    return choice(table->operands[0], first, with(table->operands[2]));
+  }
   switch (op) {
     case Operator::Add:
       return left + right;

@@ -168,6 +168,12 @@ void Encoder::assume_outcome(Call& call, std::span<const Clause> contract, const
     }
   }
   std::ranges::move(events_of(contract, before), std::back_inserter(events_));
+  const bool tells_all = std::ranges::any_of(contract, [](const Clause& one) { return one.is(Kind::Emits); })
+                             ? !library_.says(*call.function, "emits_is_partial")
+                             : library_.says(*call.function, "emits_is_strict") || !library_.may_emit(*call.function);
+  if (!tells_all) {
+    events_.push_back({.when = here(), .span = call.span});
+  }
 }
 
 void Encoder::call_opaque(Call& call, std::span<const Clause> contract, const State& before) {

@@ -304,7 +304,7 @@ void Encoder::check_events(std::span<const Clause> contract) {
   const auto count = [&](std::span<const Event> among, const Event& like) {
     Term sum = number(0);
     for (const Event& one : among) {
-      if (one.message->type == like.message->type) {
+      if (one.message && one.message->type == like.message->type) {
         const Term is_same = theory_.equal(guid(one), guid(like)) && theory_.equal(one.message, like.message);
         sum = sum + choice(one.when && is_same, number(1), number(0));
       }
@@ -315,7 +315,7 @@ void Encoder::check_events(std::span<const Clause> contract) {
     require(count(promised, event) <= count(events_, event), "it does not emit this event", event.span);
   }
   for (const Event& event : library_.says(function_, "emits_is_partial") ? std::vector<Event>() : events_) {
-    require(count(events_, event) <= count(promised, event), "no `emits` covers this event", event.span);
+    require(event.message ? count(events_, event) <= count(promised, event) : !event.when, "no `emits` covers this event", event.span);
   }
 }
 

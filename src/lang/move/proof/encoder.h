@@ -233,6 +233,7 @@ class Encoder {
 
   struct Event {
     Term when;
+    /// Both are null where an opaque function may emit anything.
     Symbolic handle;
     Symbolic message;
     Span span;

@@ -300,7 +300,7 @@ Symbolic Encoder::arithmetic(const Step& step, const Type* type) {
     result = theory_.compute(step.op, left, right, bits - 1);
   }
   if (step.op == Operator::ShiftLeft) {
-    result = result % number(smt::power_of_two(bits));
+    result = theory_.compute(Operator::Remainder, result, number(smt::power_of_two(bits)), bits);
   } else if (step.op == Operator::Subtract && !is_signed(type->width)) {
     fail_if(left < right, Status::ArithmeticError);
   } else if (step.op < Operator::Divide) {

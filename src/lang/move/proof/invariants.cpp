@@ -14,10 +14,15 @@ constexpr std::uint32_t first_placeholder = 1000;
 
 std::vector<const Type*> placeholders(TypeTable& types, const SpecMember& member) {
   std::vector<const Type*> all;
-  while (all.size() < member.signature.type_parameters.size()) {
-    all.push_back(types.parameter(first_placeholder + all.size()));
+  for (const TypeParameter& parameter : member.signature.type_parameters) {
+    // As in the Move Prover, no two invariants speak of the same unknown type.
+    all.push_back(types.parameter(first_placeholder + parameter.name.begin));
   }
   return all;
+}
+
+bool has_placeholder(const Type* type) {
+  return (type->is(Type::Kind::Parameter) && type->index >= first_placeholder) || std::ranges::any_of(type->arguments, has_placeholder);
 }
 
 /// Binds the type parameters numbered from `first` on.
@@ -246,7 +251,7 @@ void Encoder::trust(Term fact, const Clause& clause, std::string_view kind) {
 
 /// This comes last, since only then is it known what storage the function uses.
 void Encoder::assume_invariants() {
-  const auto names = storage_ | std::views::keys;
+  auto names = storage_ | std::views::filter([](const auto& one) { return std::ranges::none_of(one.second.arguments, has_placeholder); }) | std::views::keys;
   const bool is_suspended = library_.suspension_of(function_) == Suspension::LeftToCallers;
   const Moment first{&entry_, &entry_, truth(true)};
   for (const Clause& clause : invariants_on(std::vector(names.begin(), names.end()))) {

@@ -314,12 +314,20 @@ bool Library::is_recursive(const SpecMember& function) const {
   return returns;
 }
 
-bool Library::is_recursive(const Function& function) const {
-  bool returns = false;
-  if (const Expr* root = program_.body(function).root) {
-    walk_through_calls(*root, [&](const Expr& part) { returns |= part.function == &function; });
+bool Library::may_call(const Function& function, const std::function<bool(const Function&)>& is_wanted) const {
+  bool found = false;
+  if (const Expr* root = function.is_native ? nullptr : program_.body(function).root) {
+    walk_through_calls(*root, [&](const Expr& part) { found |= part.function != nullptr && is_wanted(*part.function); });
   }
-  return returns;
+  return found;
+}
+
+bool Library::is_recursive(const Function& function) const {
+  return may_call(function, [&](const Function& one) { return &one == &function; });
+}
+
+bool Library::may_emit(const Function& function) const {
+  return may_call(function, [](const Function& one) { return one.module->is_standard("event") && one.name.text() == "emit_event"; });
 }
 
 const std::vector<Storage>& Library::mentions(const Module& module, std::size_t clause, const std::function<std::vector<Storage>()>& find) const {

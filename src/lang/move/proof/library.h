@@ -83,6 +83,7 @@ class Library {
   bool reads_storage(const Expr& expr) const;
   bool is_recursive(const SpecMember& function) const;
   bool is_recursive(const Function& function) const;
+  bool may_emit(const Function& function) const;
 
   /// The storage that a module's clause mentions, which only an encoder can find.
   const std::vector<Storage>& mentions(const Module& module, std::size_t clause, const std::function<std::vector<Storage>()>& find) const;
@@ -90,6 +91,7 @@ class Library {
  private:
   std::unique_ptr<Routine> prepare(const Function& function, const BodyOf& body_of) const;
   const Attribute* own_pragma(const Module& module, std::string_view owner, std::string_view name) const;
+  bool may_call(const Function& function, const std::function<bool(const Function&)>& is_wanted) const;
   /// Visits the expression, and the bodies of all that it calls.
   void walk_through_calls(const Expr& start, const std::function<void(const Expr&)>& visit) const;
 

@@ -22,6 +22,16 @@ constexpr std::uint64_t usual_seconds = 40;
 /// The first try gets this share of the time, since a short counterexample may be much quicker.
 constexpr double first_share = 0.1;
 
+/// A module among the tests may use what is `#[test_only]` without being marked so itself.
+std::vector<Package> without_tests(std::vector<Package> packages) {
+  for (Package& package : packages) {
+    std::erase_if(package.sources, [&](const Source& source) {
+      return is_within(source.file(), package.folder / "tests") && !mentions_specs(source.file());
+    });
+  }
+  return packages;
+}
+
 Proof refutation(const Obligation& obligation) { return {Verdict::Refuted, obligation.message, obligation.span}; }
 
 /// Adds the VM's word on a counterexample, and withdraws one that cannot be real.
@@ -91,7 +101,7 @@ std::optional<Unsupported> obstacle_to(const std::function<void()>& attempt) {
 }
 
 Specified::Specified(std::vector<Package> packages, const move::Options& options, Workers& workers)
-    : program_(std::move(packages), {options.version.value_or(Version::Latest), false, true}, diagnostics_), library_(program_) {
+    : program_(without_tests(std::move(packages)), {options.version.value_or(Version::Latest), false, true}, diagnostics_), library_(program_) {
   check_root(program_, workers, diagnostics_);
   report::require_none(diagnostics_);
 }
@@ -135,7 +145,7 @@ std::optional<std::set<const Function*>> sight_of(const Library& library, const 
 }
 
 bool has_specs(const fs::path& package) {
-  return std::ranges::any_of(std::array{"sources", "scripts"}, [&](const char* folder) {
+  return std::ranges::any_of(std::array{"sources", "scripts", "tests"}, [&](const char* folder) {
     return fs::is_directory(package / folder) && std::ranges::any_of(move_files_in(package / folder), mentions_specs);
   });
 }

@@ -200,7 +200,7 @@ Term Encoder::spec_arithmetic(Operator op, Term left, Term right, const Type* ty
     const Term by_zero = smt::equal(right, number(0));
     return by_zero.is_false() ? result : choice(by_zero, theory_.terms().apply(fmt::format("{} by 0", move::name_of(op)), {}, {left}), result);
   }
-  return op == Operator::ShiftLeft && is_sized ? result % number(smt::power_of_two(bits_of(type->width))) : result;
+  return op == Operator::ShiftLeft && is_sized ? theory_.compute(Operator::Remainder, result, number(smt::power_of_two(bits_of(type->width))), 256) : result;
 }
 
 Symbolic Encoder::binary(const Expr& expr, const Names& names, const Moment& moment) {

@@ -1,0 +1,99 @@
+#include "mutate/packages.h"
+
+namespace assay::test {
+namespace {
+
+constexpr std::string_view halving = R"(module 0x42::m {
+    struct Pot has key { coins: u64 }
+    fun take(at: address, count: u64): u64 acquires Pot { borrow_global<Pot>(at).coins - count }
+    spec take { aborts_if !exists<Pot>(at); }
+})";
+
+constexpr std::string_view commuting = R"(module 0x42::m {
+    fun first(a: u64, b: u64): u64 { a + b }
+    spec first { ensures result >= a; }
+    fun second(a: u64, b: u64): u64 { a + b }
+    spec second { ensures result >= b; }
+})";
+
+/// Puts a script before the real z3.
+void wrap_z3(Workspace& work, std::string_view script) {
+  const fs::path wrapper = work.outside() / "bin/z3";
+  work.keep_only_tools({"bwrap"});
+  write_file(wrapper, fmt::format("#!/bin/sh\n[ \"$1\" = --version ] && exec echo Z3 version 4.8.0\n{}\n", script));
+  fs::permissions(wrapper, fs::perms::owner_all);
+}
+
+TEST(MoveSpecs, EachFunctionGetsTheVerdictInItsName) {
+  REQUIRE_TOOL("z3");
+  const Reply reply = Workspace().verify({source_root() / "tests/cases/specs/language"});
+  EXPECT_EQ(reply.status, 1) << reply.err;
+  EXPECT_EQ(reply.claim_names().size(), 46);
+  for (const std::string& name : reply.claim_names()) {
+    const std::string last = name.substr(name.rfind('_') + 1);
+    const bool is_named = last == "refuted" || last == "vacuous" || last == "conditional" || last == "unknown";
+    EXPECT_EQ(reply.claim(name).at("verdict"), is_named ? last : "proved") << reply.claim(name);
+  }
+  EXPECT_THAT(reply.claim("conditions::trusts_conditional").at("axioms"), ElementsAre("conditions::skipped"));
+  EXPECT_THAT(reply.finding("not-verified").at("message"), HasSubstr("conditions::skipped"));
+}
+
+TEST(MoveSpecs, ACounterexampleHasArgumentsAndStorageAndIsRun) {
+  REQUIRE_TOOL("z3");
+  const Reply reply = MovePackage(halving).verify();
+  const Json& finding = reply.finding("refuted");
+  EXPECT_EQ(finding.at("line"), 4);
+  EXPECT_THAT(finding.at("evidence").at(0).at("text"),
+              ::testing::ContainsRegex("count = [0-9]+, global<m::Pot>.* = Pot . coins: [0-9]+ .\nconfirmed in the VM: it fails"));
+}
+
+TEST(MoveSpecs, SavedFormsChangeNothing) {
+  REQUIRE_TOOL("z3");
+  std::string windows = "\xEF\xBB\xBF";
+  for (const char letter : halving) {
+    windows += letter == '\n' ? "\r\n" : std::string(1, letter);
+  }
+  EXPECT_EQ(MovePackage(windows).verify().json.at("findings"), MovePackage(halving).verify().json.at("findings"));
+}
+
+TEST(MoveSpecs, AFileIsVerifiedWithinItsPackageOrAlone) {
+  REQUIRE_TOOL("z3");
+  const MovePackage work(commuting);
+  work.write("sources/other.move", replaced(halving, "::m", "::other"));
+  EXPECT_THAT(work.verify({"sources/m.move"}).claim_names(), ElementsAre("m::first", "m::second"));
+  EXPECT_EQ(Workspace().verify({"--prover", "move", "-"}, commuting).verdict(), "proved");
+}
+
+TEST(MoveSpecs, ATypeErrorPointsAtTheSource) {
+  REQUIRE_TOOL("z3");
+  const Reply reply = MovePackage(replaced(commuting, "result >= b", "result + b")).verify();
+  EXPECT_EQ(reply.status, 2);
+  EXPECT_THAT(reply.err, HasSubstr("m.move:5:27: error: expected `bool`"));
+}
+
+TEST(MoveSpecs, APackageWithoutSpecsSaysSo) {
+  const Reply reply = MovePackage("module 0x42::m { /* spec */ fun f() {} }").verify();
+  EXPECT_EQ(reply.status, 2);
+  EXPECT_THAT(reply.err, HasSubstr("a Move package with no specs"));
+}
+
+TEST(MoveSpecs, ASolverThatCrashesOrHangsProvesNothing) {
+  for (const auto& [script, cause] : {std::pair("kill -SEGV $$", "the solver was"), {"while :; do :; done", "ran out of time"}, {"echo unsat", "the solver"}}) {
+    MovePackage work(commuting);
+    wrap_z3(work, script);
+    const Reply reply = work.verify({"--timeout", "0.05", "--filter", "first"});
+    EXPECT_EQ(reply.verdict(), "unknown") << script;
+    EXPECT_THAT(reply.claim("m::first").at("reason"), HasSubstr(cause));
+  }
+}
+
+TEST(MoveSpecs, TheNewestSolverIsUsed) {
+  REQUIRE_TOOL("z3");
+  MovePackage work(commuting);
+  wrap_z3(work, "exit 1");
+  work.set("PATH", fmt::format("{}/bin:{}", work.outside().string(), environment_variable("PATH").value_or("")));
+  EXPECT_EQ(work.verify().verdict(), "proved");
+}
+
+}  // namespace
+}  // namespace assay::test
