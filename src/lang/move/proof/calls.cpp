@@ -57,7 +57,9 @@ void Encoder::call(Call& call) {
   const Module& module = *function.module;
   const std::string_view name = function.name.text();
   const bool is_intrinsic = has_specs() && library_.says(function, "intrinsic");
-  if (call_map(call, module, name) || ((function.is_native || is_intrinsic) && call_native(call, module, name)) ||
+  // `object::exists_at` has a spec of its own in some releases.
+  const bool has_model = is_intrinsic || (function.is_native && !(has_specs() && module.is_standard("object") && library_.says(function, "opaque")));
+  if (call_map(call, module, name) || (has_model && call_native(call, module, name)) ||
       (is_intrinsic && module.is_standard("vector") && call_vector_intrinsic(call, name))) {
     return;
   }
@@ -130,7 +132,7 @@ void Encoder::forget_effects(Call& call, std::span<const Clause> contract, const
       const std::string name = storage_of(type);
       const Symbolic key = Theory::scalar(&types::address, address);
       const Symbolic old = memory(name, state_);
-      const Entry changed = theory_.find(any_memory(name, theory_.fresh_name()), Theory::scalar(&types::address, number(0)));
+      const Entry changed = {theory_.any(&types::boolean, theory_.fresh_name())->term, theory_.any(type, theory_.fresh_name())};
       replace_memory(name, theory_.choose(changed.is_present, theory_.set(old, {.key = key}, changed.value), theory_.without(old, key)));
     }
   }

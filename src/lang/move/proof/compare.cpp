@@ -18,6 +18,12 @@ using smt::Answer;
 constexpr unsigned most_passes = 66;
 constexpr unsigned few_passes = 9;
 
+/// Whether it is worth going round its loops several times as often.
+bool is_small(Encoder& encoder) {
+  constexpr std::size_t most_terms = 1200;
+  return encoder.theory().terms().size() < most_terms;
+}
+
 Term end_differently(Encoder& encoder, const Ending& one, const Ending& other) {
   const Term fail_alike = smt::equal(one.code, other.code) && smt::equal(one.location, other.location);
   return (one.returns && other.aborts) || (one.aborts && other.returns) || (one.aborts && other.aborts && !fail_alike) ||
@@ -60,33 +66,36 @@ bool stands_alone(const Function& function) {
   return std::ranges::none_of(function.parameters, [](const Field& one) { return one.type->is(Type::Kind::Function); });
 }
 
-Answer Comparer::may_differ(const Patch& patch, const Encoder::Options& options, bool& has_loops) const {
-  Answer answer = Answer::Unknown;
+Comparer::Attempt Comparer::try_to_prove(const Patch& patch, const Encoder::Options& options) const {
+  Attempt attempt;
   obstacle_to([&] {
     Encoder encoder(library_, patch.function(), library_.own_parameters(patch.function()), options);
     Encoder::Record& record = encoder.record();
     const Ending original = encoder.run(nullptr);
     const std::vector<Cut> cuts = std::exchange(record.cuts, {});
     const Ending mutant = encoder.run(&patch);
-    has_loops |= !cuts.empty() || !record.cuts.empty();
     if (!encoder.aliasing_instances().empty()) {
       return;
     }
-    const std::vector<Term> goals{record.is_cut_short, record.breaks_guess, fall_out_of_step(encoder.theory(), cuts, record.cuts),
-                                  end_differently(encoder, original, mutant)};
-    answer = solver_.solve({encoder.theory().facts() && record.known && record.guesses, goals}, time_).answer;
+    const Term differs = end_differently(encoder, original, mutant);
+    const Term is_out_of_step = fall_out_of_step(encoder.theory(), cuts, record.cuts);
+    const smt::Solution solution = solver_.solve(
+        {encoder.theory().facts() && record.known && record.guesses, {differs, record.is_cut_short, record.breaks_guess, is_out_of_step}}, time_);
+    attempt.is_proof = solution.answer == Answer::Unsat;
+    attempt.blames_loops = options.passes ? solution.answer == Answer::Sat && solution.goal > 0 && is_small(encoder)
+                                          : !cuts.empty() || !record.cuts.empty();
   });
-  return answer;
+  return attempt;
 }
 
 bool Comparer::proves_equivalent(const Patch& patch) const {
   constexpr auto code = Encoder::Reading::Code;
-  bool has_loops = false;
-  const auto is_proof = [&](const Encoder::Options& options) { return may_differ(patch, options, has_loops) == Answer::Unsat; };
-  return stands_alone(patch.function()) &&
-         (is_proof({code}) || (has_loops && (is_proof({.reading = code, .guesses = true}) ||
-                                             is_proof({.reading = code, .passes = few_passes}) ||
-                                             is_proof({.reading = code, .passes = most_passes}))));
+  Attempt last{.blames_loops = stands_alone(patch.function())};
+  for (const Encoder::Options& options : {Encoder::Options{code}, {.reading = code, .guesses = true},
+                                          {.reading = code, .passes = few_passes}, {.reading = code, .passes = most_passes}}) {
+    last = last.blames_loops && !last.is_proof ? try_to_prove(patch, options) : last;
+  }
+  return last.is_proof;
 }
 
 std::optional<Difference> Comparer::tell_apart(const Function& function, const Patch& patch, Encoder::Reading reading, Machine& machine) const {
@@ -99,12 +108,12 @@ std::optional<Difference> Comparer::tell_apart(const Function& function, const P
       const Ending original = encoder.run(nullptr);
       const Term is_too_long = record.is_cut_short;
       const Ending mutant = encoder.run(&patch);
+      Witness witness(encoder, original);
       // The mutant may never end, which the VM will show.
       const std::vector<Term> goals{end_differently(encoder, original, mutant), record.is_cut_short};
-      Witness witness(encoder, original);
       const smt::Solution solution = solver_.solve(
           {encoder.theory().facts() && record.premises && record.known && !is_too_long, goals, witness.wanted()}, time_);
-      goes_on = solution.answer != Answer::Unknown && (passes < few_passes || !record.is_cut_short.is_false());
+      goes_on = solution.answer != Answer::Unknown && (passes < few_passes || (!record.is_cut_short.is_false() && is_small(encoder)));
       witness.take(solution);
       const auto input = solution.answer == Answer::Sat ? witness.input() : std::nullopt;
       if (!input) {

@@ -47,7 +47,13 @@ class Comparer {
   std::optional<Difference> tell_apart(const Function& function, const Patch& patch, Encoder::Reading reading, Machine& machine) const;
 
  private:
-  smt::Answer may_differ(const Patch& patch, const Encoder::Options& options, bool& has_loops) const;
+  struct Attempt {
+    bool is_proof = false;
+    /// Another way with the loops may do better.
+    bool blames_loops = false;
+  };
+
+  Attempt try_to_prove(const Patch& patch, const Encoder::Options& options) const;
 
   const Library& library_;
   smt::Z3& solver_;

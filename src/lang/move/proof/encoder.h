@@ -374,6 +374,7 @@ class Encoder {
   Symbolic encoded(const std::string& name, const Symbolic& value);
   bool call_vector_native(Call& call, std::string_view name);
   bool call_vector_intrinsic(Call& call, std::string_view name);
+  bool call_aggregator(Call& call, std::string_view name);
   bool call_map(Call& call, const Module& module, std::string_view name);
   bool change_map(Call& call, std::string_view role, const Symbolic& map, const Entry& entry);
 

@@ -59,6 +59,31 @@ bool Encoder::call_vector_intrinsic(Call& call, std::string_view name) {
   return true;
 }
 
+/// An aggregator is its value, and then its greatest value.
+bool Encoder::call_aggregator(Call& call, std::string_view name) {
+  const Type* type = call.types.empty() ? &types::unit : call.types[0];
+  if (type != types::integer(Width::U64) && type != types::integer(Width::U128)) {
+    return false;
+  }
+  const std::vector<Symbolic>& given = call.arguments;
+  if (name == "create_aggregator" || name == "create_unbounded_aggregator") {
+    const Symbolic most = given.empty() ? theory_.constant(type, {greatest(type->width)}) : given[0];
+    call.results = {theory_.pack(library_.types().substitute(call.function->result, call.types), 0, std::array{theory_.constant(type, {}), most})};
+  } else if (name == "try_add" || name == "try_sub") {
+    const Symbolic old = value_of(given.at(0));
+    const Term value = old->fields.at(0)->term;
+    const Term changed = name == "try_add" ? value + given.at(1)->term : value - given.at(1)->term;
+    const Term fits = name == "try_add" ? changed <= old->fields.at(1)->term : number(0) <= changed;
+    write(given[0], theory_.set(old, {{0}}, Theory::scalar(type, choice(fits, changed, value))));
+    call.results = {Theory::scalar(&types::boolean, fits)};
+  } else if (name == "read") {
+    call.results = {given.at(0)->fields.at(0)};
+  } else {
+    return false;
+  }
+  return true;
+}
+
 bool Encoder::change_map(Call& call, std::string_view role, const Symbolic& map, const Entry& entry) {
   // The prover's codes, which are those of Aptos's tables.
   constexpr int already_there = 0x6407;

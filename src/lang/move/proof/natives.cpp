@@ -98,6 +98,9 @@ bool Encoder::call_native(Call& call, const Module& module, std::string_view nam
   if (module.is_standard("vector")) {
     return call_vector_native(call, name);
   }
+  if (module.is_standard("aggregator_v2") && call.function != nullptr && has_specs()) {
+    return call_aggregator(call, name);
+  }
   if (module.name.text() == "type_info" && call.types.size() == 1 && given.empty()) {
     return call_reflection(call, name);
   }

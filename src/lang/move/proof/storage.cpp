@@ -5,6 +5,26 @@
 
 namespace assay::move::proof {
 
+namespace {
+
+/// Under a bound only that many addresses hold one, so that a quantifier over addresses has no
+/// function in it for a solver to guess.
+Entry any_entry(Theory& theory, const Type* type, const std::string& name, Term address) {
+  if (!theory.bound()) {
+    return {theory.terms().apply("exists " + name, {true}, {address}), theory.any(type, name, {address}, true)};
+  }
+  Entry entry{theory.truth(false)};
+  for (unsigned slot = theory.bound().value_or(0); slot-- > 0;) {
+    const std::string own = fmt::format("{} {}", name, slot);
+    const Term is_there = theory.any(&types::boolean, own)->term && smt::equal(theory.any(&types::address, own)->term, address);
+    const Symbolic value = theory.any(type, own, {}, true);
+    entry = {is_there || entry.is_present, entry.value ? theory.choose(is_there, value, entry.value) : value};
+  }
+  return entry;
+}
+
+}  // namespace
+
 std::string Encoder::name_of(const Storage& storage) {
   const SpecItem& ghost = storage.ghost;
   std::string name = ghost.member == nullptr
@@ -28,8 +48,7 @@ Symbolic Encoder::any_memory(const std::string& name, const std::string& version
     return theory_.any(type, symbol, {}, true);
   }
   return theory_.map(type, number(0), [=, this](const Symbolic& key) {
-    Entry entry{theory_.terms().apply("exists " + symbol, {true}, {key->term}),
-                theory_.any(type, symbol, {key->term}, true)};
+    Entry entry = any_entry(theory_, type, symbol, key->term);
     if (version.empty() && key->term->open.empty()) {
       record_.found.push_back({type, key->term, entry});
     }
