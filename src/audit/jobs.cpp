@@ -17,7 +17,8 @@ namespace assay::audit {
 namespace {
 
 std::chrono::steady_clock::time_point deadline_of(const Options& options) {
-  return std::chrono::steady_clock::now() + std::chrono::duration_cast<std::chrono::nanoseconds>(options.budget);
+  return std::chrono::steady_clock::now() +
+         std::chrono::duration_cast<std::chrono::nanoseconds>(options.budget);
 }
 
 std::unique_ptr<report::Report> run_verify(std::span<const fs::path> files, const Options& options,
@@ -25,7 +26,8 @@ std::unique_ptr<report::Report> run_verify(std::span<const fs::path> files, cons
   verify::Discovery found;
   verify::discover_among(files, nullptr, found);
   // Other jobs have those packages.
-  std::erase_if(found.passed_over, [](const PassedOver& one) { return one.reason == verify::without_specs; });
+  std::erase_if(found.passed_over,
+                [](const PassedOver& one) { return one.reason == verify::without_specs; });
   std::ranges::move(found.passed_over, std::back_inserter(passed_over));
   if (found.files.empty()) {
     return nullptr;
@@ -73,14 +75,16 @@ template <bool AgainstSpecs>
 std::unique_ptr<report::Report> run_mutate(std::span<const fs::path> files, const Options& options,
                                            std::vector<PassedOver>& /*passed_over*/) {
   std::vector<fs::path> targets = mutate::targets_among(files);
-  std::erase_if(targets, [](const fs::path& one) { return AgainstSpecs && (!fs::is_directory(one) || !move::proof::has_specs(one)); });
+  std::erase_if(targets, [](const fs::path& one) {
+    return AgainstSpecs && (!fs::is_directory(one) || !move::proof::has_specs(one));
+  });
   if (targets.empty()) {
     return nullptr;
   }
   const mutate::Options chosen{.settings = options.settings,
- .against_specs = AgainstSpecs,
- .explains = !AgainstSpecs && process::find_tool("z3"),
- .deadline = deadline_of(options),
+                               .against_specs = AgainstSpecs,
+                               .explains = !AgainstSpecs && process::find_tool("z3"),
+                               .deadline = deadline_of(options),
                                .use_cache = options.use_cache,
                                .min_score = AgainstSpecs ? std::nullopt : options.min_score,
                                .most_shown = 5,

@@ -72,14 +72,17 @@ move::Options move_options_of(const Arguments& arguments) {
   return options;
 }
 
-void take_prover_flags(const Arguments& arguments, mutate::MoveOptions& move, mutate::Options& options) {
+void take_prover_flags(const Arguments& arguments, mutate::MoveOptions& move,
+                       mutate::Options& options) {
   for (const std::string& flags : arguments.prover_arguments) {
     const std::vector<std::string_view> words = split(flags);
     move.prover_arguments.insert(move.prover_arguments.end(), words.begin(), words.end());
   }
-  const auto limit = arguments.prover_settings.empty() ? move::prover_time_in(move.prover_arguments)
-                                                       : move::prover_time_in(existing_path(arguments.prover_settings));
-  options.against_specs |= !arguments.prover_settings.empty() || !arguments.prover_arguments.empty();
+  const auto limit = arguments.prover_settings.empty()
+                         ? move::prover_time_in(move.prover_arguments)
+                         : move::prover_time_in(existing_path(arguments.prover_settings));
+  options.against_specs |=
+      !arguments.prover_settings.empty() || !arguments.prover_arguments.empty();
   // With a command, --timeout is for the whole of a run.
   if (limit && !arguments.flags.timeout && options.commands.run.empty()) {
     options.settings.timeout = limit;
@@ -147,8 +150,9 @@ int run_test(const Arguments& arguments) {
   require_place_for(arguments.lcov);
   require_place_for(arguments.html);
   const fs::path root = root_of({&path, 1});
-  test::Options options{settings::resolve(arguments.flags, root), move_options_of(arguments), arguments.models,
-                        arguments.coverage || !arguments.lcov.empty(), arguments.list_tests};
+  test::Options options{settings::resolve(arguments.flags, root), move_options_of(arguments),
+                        arguments.models, arguments.coverage || !arguments.lcov.empty(),
+                        arguments.list_tests};
   options.models.foreign = choice_of(arguments).foreign;
   if (!arguments.replay.empty()) {
     options.models.replay = p::read_schedule(existing_path(arguments.replay));

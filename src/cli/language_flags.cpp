@@ -126,7 +126,8 @@ void add_move_flags(CLI::App& app, Arguments& arguments) {
       ->delimiter(',')
       ->type_name("a=0x1,b=0x2");
   app.add_flag("--fetch", arguments.fetch, "Download git dependencies afresh");
-  app.add_option("-f,--filter", options.filter, "Only the tests, or the functions to verify, whose name holds this")
+  app.add_option("-f,--filter", options.filter,
+                 "Only the tests, or the functions to verify, whose name holds this")
       ->type_name("TEXT");
   add_max_steps(app, arguments);
   static const std::map<std::string, move::Version> versions{

@@ -72,15 +72,21 @@ void add_command_flags(CLI::App& app, Arguments& arguments) {
 /// move-spec-test's own flags choose the specs too.
 void add_spec_flags(CLI::App& app, Arguments& arguments) {
   mutate::Options& options = arguments.mutation;
-  app.add_option_function<std::string>("--against", [&](const std::string& judge) { options.against_specs = judge == "specs"; },
-                                       "What judges the mutants (default: tests)")
+  app.add_option_function<std::string>(
+         "--against", [&](const std::string& judge) { options.against_specs = judge == "specs"; },
+         "What judges the mutants (default: tests)")
       ->check(CLI::IsMember({"tests", "specs"}));
-  app.add_flag("--explain", options.explains, "For each missed mutant, find an input that tells it apart, or prove that none does");
-  app.add_option("--write-tests", arguments.written_tests, "The same, and write tests that kill them, as a diff for patch -p1")
+  app.add_flag(
+      "--explain", options.explains,
+      "For each missed mutant, find an input that tells it apart, or prove that none does");
+  app.add_option("--write-tests", arguments.written_tests,
+                 "The same, and write tests that kill them, as a diff for patch -p1")
       ->type_name("FILE");
-  app.add_option("--prover-conf", arguments.prover_settings, "The Move Prover's settings, of which assay takes the time limit")
+  app.add_option("--prover-conf", arguments.prover_settings,
+                 "The Move Prover's settings, of which assay takes the time limit")
       ->type_name("FILE");
-  app.add_option("--extra-prover-args", arguments.prover_arguments, "The same as flags; `--run aptos` is given them all")
+  app.add_option("--extra-prover-args", arguments.prover_arguments,
+                 "The same as flags; `--run aptos` is given them all")
       ->allow_extra_args(false)
       ->type_name("FLAGS");
 }
@@ -131,8 +137,8 @@ void add_mutate_flags(CLI::App& app, Arguments& arguments) {
                             ->type_name("FOLDER");
   CLI::Option* no_run =
       app.add_flag("--no-run", options.only_generates, "The same, into mutants_output");
-  for (const char* flag : {"--run", "--confirm", "--min-score", "--matrix", "--html", "--output", "--explain", "--write-tests",
-                           "--use-generated-mutants"}) {
+  for (const char* flag : {"--run", "--confirm", "--min-score", "--matrix", "--html", "--output",
+                           "--explain", "--write-tests", "--use-generated-mutants"}) {
     app.get_option(flag)->excludes(folder, no_run);
   }
   app.add_flag("--no-overwrite", arguments.no_overwrite, "Keep mutants written earlier, and stop");

@@ -17,7 +17,8 @@ std::string in_brief(std::string_view text) {
   return shorten(fmt::format("{}", fmt::join(split(text.substr(0, 1000)), " ")), longest);
 }
 
-void add_gaps(std::span<const Mutant> function, const Options& options, std::vector<Finding>& findings) {
+void add_gaps(std::span<const Mutant> function, const Options& options,
+              std::vector<Finding>& findings) {
   const Tally tally = tally_of(function);
   const auto first = [&](Status status) -> const Mutant& {
     return *std::ranges::find_if(function, [&](const Mutant& one) { return one.is(status); });
@@ -25,7 +26,8 @@ void add_gaps(std::span<const Mutant> function, const Options& options, std::vec
   if (const std::size_t count = tally.of(Status::Uncovered); count > 0) {
     findings.push_back({.rule = "mutant-uncovered",
                         .level = Level::Warning,
-                        .message = fmt::format("no {} {} of {}", options.against_specs ? "spec sees" : "test reaches",
+                        .message = fmt::format("no {} {} of {}",
+                                               options.against_specs ? "spec sees" : "test reaches",
                                                count_of(count, "mutant"), function[0].function),
                         .place = first(Status::Uncovered).span.place(),
                         .is_in_summary = true});
@@ -50,22 +52,26 @@ Finding tests_written(std::span<const Mutant> mutants) {
       ++killed;
     }
   }
-  return {.rule = "tests-written", .level = Level::Note,
-          .message = fmt::format("wrote {}, to kill {} of the {} that were missed. They record what the code does, which may not be what was meant",
-                                 count_of(tests.size(), "test"), killed, count_of(tally_of(mutants).missed(), "mutant")),
-          .next_step = "check each expected value, and apply the file with `patch -p1` in the package"};
+  return {
+      .rule = "tests-written",
+      .level = Level::Note,
+      .message = fmt::format("wrote {}, to kill {} of the {} that were missed. They record what "
+                             "the code does, which may not be what was meant",
+                             count_of(tests.size(), "test"), killed,
+                             count_of(tally_of(mutants).missed(), "mutant")),
+      .next_step = "check each expected value, and apply the file with `patch -p1` in the package"};
 }
 
 void add_verdict(const Result& result, const Options& options, std::vector<Finding>& findings) {
   const Tally tally = tally_of(result.mutants);
   const Place place{result.mutants.front().span.source->file()};
   if (!tally.score()) {
-    findings.push_back(
-        {"no-score", Level::Error,
-         fmt::format(
-             "there is no score: of the mutants, {} do not compile, {} are equivalent and {} could not be judged",
-             tally.of(Status::Invalid), tally.of(Status::Equivalent), tally.of(Status::Unknown)),
-         place});
+    findings.push_back({"no-score", Level::Error,
+                        fmt::format("there is no score: of the mutants, {} do not compile, {} are "
+                                    "equivalent and {} could not be judged",
+                                    tally.of(Status::Invalid), tally.of(Status::Equivalent),
+                                    tally.of(Status::Unknown)),
+                        place});
   } else if (options.min_score && tally.assured_score().value_or(1) < *options.min_score) {
     findings.push_back(
         {"low-score", Level::Error,
@@ -127,15 +133,19 @@ std::vector<Finding> findings_of(const Result& result, const Options& options) {
     findings.push_back(tests_written(result.mutants));
   }
   for (const Mutant* mutant : ranked_survivors(result.mutants)) {
-    findings.push_back(
-        {.rule = "mutant-survived",
-         .level = Level::Warning,
-         .message =
-             fmt::format("no {} notices when {} in {}", options.against_specs ? "spec" : "test", describe(*mutant), mutant->function),
-         .place = mutant->span.place(),
-         .evidence = mutant->difference.empty() ? std::vector<report::Evidence>() : std::vector<report::Evidence>{{mutant->difference}},
- .next_step = fmt::format("write a {} that fails on it, or accept it with {}", options.against_specs ? "condition" : "test", acceptance_of(*mutant)),
-         .is_in_summary = true});
+    findings.push_back({.rule = "mutant-survived",
+                        .level = Level::Warning,
+                        .message = fmt::format("no {} notices when {} in {}",
+                                               options.against_specs ? "spec" : "test",
+                                               describe(*mutant), mutant->function),
+                        .place = mutant->span.place(),
+                        .evidence = mutant->difference.empty()
+                                        ? std::vector<report::Evidence>()
+                                        : std::vector<report::Evidence>{{mutant->difference}},
+                        .next_step = fmt::format(
+                            "write a {} that fails on it, or accept it with {}",
+                            options.against_specs ? "condition" : "test", acceptance_of(*mutant)),
+                        .is_in_summary = true});
   }
   for (const std::span<const Mutant> function : by_function(result.mutants)) {
     add_gaps(function, options, findings);

@@ -18,7 +18,8 @@ class MovePackage : public Subject {
 
  protected:
   /// The program must outlive this.
-  MovePackage(const move::Program& program, const MoveOptions& move_options, const Options& options, Workers& workers);
+  MovePackage(const move::Program& program, const MoveOptions& move_options, const Options& options,
+              Workers& workers);
 
   const move::Program& program() const { return graph_.program(); }
   const move::CallGraph& graph() const { return graph_; }
@@ -26,7 +27,9 @@ class MovePackage : public Subject {
   const Options& options() const { return options_; }
   Workers& workers() const { return workers_; }
   const move::Function& function_of(const Mutant& mutant) const { return *functions_[mutant.unit]; }
-  move::Patch patch_of(const Mutant& mutant) const { return {graph_, function_of(mutant), mutant.span, mutant.replacement}; }
+  move::Patch patch_of(const Mutant& mutant) const {
+    return {graph_, function_of(mutant), mutant.span, mutant.replacement};
+  }
   /// Started on first need. Throws if there is none.
   smt::Z3& solver();
   /// For each query that compares a mutant with its original.

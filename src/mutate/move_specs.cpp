@@ -25,46 +25,61 @@ std::string killer_of(const Function& function, const Proof& proof) {
   const std::string words = fmt::format("{}", fmt::join(split(proof.span.text()), " "));
   // Anything else is the place of a call or of the function.
   const bool is_condition = words.ends_with(';');
-  return fmt::format("{}: {}", short_name(function), is_condition ? shorten(words.substr(0, words.size() - 1), longest) : proof.reason);
+  return fmt::format(
+      "{}: {}", short_name(function),
+      is_condition ? shorten(words.substr(0, words.size() - 1), longest) : proof.reason);
 }
 
 class MoveSpecs : public MovePackage {
  public:
-  MoveSpecs(std::unique_ptr<move::proof::Specified> specified, const MoveOptions& move_options, const Options& options, Workers& workers)
-      : MovePackage(specified->program(), move_options, options, workers), specified_(std::move(specified)) {}
+  MoveSpecs(std::unique_ptr<move::proof::Specified> specified, const MoveOptions& move_options,
+            const Options& options, Workers& workers)
+      : MovePackage(specified->program(), move_options, options, workers),
+        specified_(std::move(specified)) {}
 
   std::vector<std::string> run_baseline(std::span<const Mutant> mutants) override {
     std::set<const Function*> mutated;
-    std::ranges::transform(mutants, std::inserter(mutated, mutated.end()), [&](const Mutant& one) { return &function_of(one); });
+    std::ranges::transform(mutants, std::inserter(mutated, mutated.end()),
+                           [&](const Mutant& one) { return &function_of(one); });
     // A spec may call a function that the code does not, so any function may see a mutant.
     const std::vector<const Function*> functions = specified_->functions();
     std::vector<const Function*> bearing;
     const move::proof::Prover prover = make_prover();
     std::ranges::copy_if(functions, std::back_inserter(bearing), [&](const Function* one) {
       return prover.reason_to_skip(*one).empty() &&
-             std::ranges::any_of(sight_of(*one), [&](const Function* seen) { return mutated.contains(seen); });
+             std::ranges::any_of(sight_of(*one),
+                                 [&](const Function* seen) { return mutated.contains(seen); });
     });
     const auto proofs = prover.prove_all(bearing, workers());
     for (const Function* function : bearing) {
       admit(*function, proofs.at(function));
     }
     if (judges_.empty() && !set_aside_.empty() && !options().keep_going) {
-      std::ranges::for_each(set_aside_, [](report::Finding& one) { one.level = report::Level::Error; });
-      set_aside_.push_back({.rule = "no-score", .message = "there is no score: no spec that bears on these mutants is proved", .place = {folder()}});
+      std::ranges::for_each(set_aside_,
+                            [](report::Finding& one) { one.level = report::Level::Error; });
+      set_aside_.push_back(
+          {.rule = "no-score",
+           .message = "there is no score: no spec that bears on these mutants is proved",
+           .place = {folder()}});
       throw report::Refusal(set_aside_);
     }
     return {};
   }
 
-  bool is_covered(const Mutant& mutant) const override { return judges_.contains(&function_of(mutant)); }
+  bool is_covered(const Mutant& mutant) const override {
+    return judges_.contains(&function_of(mutant));
+  }
 
   Judge make_judge(Memo& memo) override {
-    const Digest key = digest_parts({"specs", digest(), memo.fingerprint(solver().tool().program), options().matrix ? "all" : ""});
+    const Digest key = digest_parts({"specs", digest(), memo.fingerprint(solver().tool().program),
+                                     options().matrix ? "all" : ""});
     return [this, key, &memo](const Mutant& mutant) {
       const auto run = [&] { return judge(mutant); };
       return is_covered(mutant) && !blind_.contains(&function_of(mutant))
-                 ? memo.recall(fmt::format("{} {} {} {} {} {}", key, judges_.at(&function_of(mutant)).size(), mutant.function,
-                                           mutant.span.begin, mutant.span.end, mutant.replacement), run)
+                 ? memo.recall(fmt::format("{} {} {} {} {} {}", key,
+                                           judges_.at(&function_of(mutant)).size(), mutant.function,
+                                           mutant.span.begin, mutant.span.end, mutant.replacement),
+                               run)
                  : run();
     };
   }
@@ -83,7 +98,8 @@ class MoveSpecs : public MovePackage {
     });
     Remarks remarks;
     if (options().explains) {
-      const move::Suite suite({program().packages().begin(), program().packages().end()}, move_options().package, options().settings, workers());
+      const move::Suite suite({program().packages().begin(), program().packages().end()},
+                              move_options().package, options().settings, workers());
       remarks = hunt(suite, mutants);
     }
     std::ranges::move(set_aside_, std::back_inserter(remarks.findings));
@@ -92,12 +108,15 @@ class MoveSpecs : public MovePackage {
 
   Testimony read(std::string_view output) const override {
     move::Transcript said = move::read_prover_transcript(output);
-    return {said.has_passed, false, {said.failed.empty() ? Status::Unknown : Status::Killed, std::move(said.failed)}};
+    return {said.has_passed,
+            false,
+            {said.failed.empty() ? Status::Unknown : Status::Killed, std::move(said.failed)}};
   }
 
  private:
   move::proof::Prover make_prover() {
-    const process::Seconds time(options().settings.timeout.value_or(move::proof::default_query_time.count()));
+    const process::Seconds time(
+        options().settings.timeout.value_or(move::proof::default_query_time.count()));
     return {specified_->library(), solver(), time};
   }
 
@@ -118,9 +137,12 @@ class MoveSpecs : public MovePackage {
         judges.insert(seen == &function ? judges.begin() : judges.end(), &function);
       }
     } else if (proof.verdict != Verdict::Empty) {
-      const std::string why = fmt::format("{} is set aside, since it is {}", short_name(function), name_of(proof.verdict));
-      set_aside_.push_back({.rule = "spec-set-aside", .level = report::Level::Warning,
-                            .message = fmt::format("{}: {}", why, reason_of(proof)), .place = function.name.place(),
+      const std::string why = fmt::format("{} is set aside, since it is {}", short_name(function),
+                                          name_of(proof.verdict));
+      set_aside_.push_back({.rule = "spec-set-aside",
+                            .level = report::Level::Warning,
+                            .message = fmt::format("{}: {}", why, reason_of(proof)),
+                            .place = function.name.place(),
                             .next_step = "see `assay verify`"});
       for (const Function* seen : sight_of(function)) {
         blind_.try_emplace(seen, why);
@@ -139,7 +161,8 @@ class MoveSpecs : public MovePackage {
       judgement = {.reason = blind->second};
     }
     const move::proof::Prover prover = make_prover();
-    for (const Function* function : judges == judges_.end() ? std::vector<const Function*>() : judges->second) {
+    for (const Function* function :
+         judges == judges_.end() ? std::vector<const Function*>() : judges->second) {
       const Proof proof = prover.prove(*function, &patch);
       if (proof.verdict == Verdict::Refuted) {
         judgement = {Status::Killed, std::move(judgement.killers)};
@@ -159,14 +182,13 @@ class MoveSpecs : public MovePackage {
     const move::proof::Comparer comparer(specified_->library(), solver(), comparing_time());
     move::Machine machine(program(), move::proof::trial_options());
     const auto hosts = graph().hosts_of(patch.function());
-    const Function& entry = move::proof::stands_alone(patch.function()) || hosts.empty() ? patch.function() : *hosts.front();
-    using enum move::proof::Encoder::Reading;
-    if (const auto found = comparer.tell_apart(entry, patch, CodeWithinSpecs, machine)) {
+    const Function& entry = move::proof::stands_alone(patch.function()) || hosts.empty()
+                                ? patch.function()
+                                : *hosts.front();
+    if (const auto found = comparer.tell_apart(entry, patch, machine)) {
       mutant.difference = found->text;
     } else if (comparer.proves_equivalent(patch)) {
       mutant.judgement.status = Status::Equivalent;
-    } else if (const auto outside = comparer.tell_apart(entry, patch, Code, machine)) {
-      mutant.difference = outside->text + "; a precondition or an invariant may rule this input out";
     }
   }
 
@@ -180,16 +202,23 @@ class MoveSpecs : public MovePackage {
 
 }  // namespace
 
-std::unique_ptr<Subject> open_move_specs(const fs::path& folder, const MoveOptions& move_options, const Options& options,
-                                         Workers& workers, bool needs_specs) {
-  const bool has_specs = move_options.loose_files.empty() ? move::proof::has_specs(folder)
-                                                          : std::ranges::any_of(move_options.loose_files, move::proof::mentions_specs);
+std::unique_ptr<Subject> open_move_specs(const fs::path& folder, const MoveOptions& move_options,
+                                         const Options& options, Workers& workers,
+                                         bool needs_specs) {
+  const bool has_specs =
+      move_options.loose_files.empty()
+          ? move::proof::has_specs(folder)
+          : std::ranges::any_of(move_options.loose_files, move::proof::mentions_specs);
   if (!has_specs && needs_specs) {
     return nullptr;
   }
-  auto specified = std::make_unique<move::proof::Specified>(load_move_package(folder, move_options), move_options.package, workers);
+  auto specified = std::make_unique<move::proof::Specified>(load_move_package(folder, move_options),
+                                                            move_options.package, workers);
   if (!has_specs && !options.only_generates) {
-    throw report::Refusal({report::Finding{.rule = "no-specs", .message = "there is no score: this package has no specs", .place = {folder}}});
+    throw report::Refusal(
+        {report::Finding{.rule = "no-specs",
+                         .message = "there is no score: this package has no specs",
+                         .place = {folder}}});
   }
   return std::make_unique<MoveSpecs>(std::move(specified), move_options, options, workers);
 }

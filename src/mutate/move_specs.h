@@ -6,7 +6,8 @@
 namespace assay::mutate {
 
 /// Null if it `needs_specs` and has none.
-std::unique_ptr<Subject> open_move_specs(const fs::path& folder, const MoveOptions& move_options, const Options& options,
-                                         Workers& workers, bool needs_specs);
+std::unique_ptr<Subject> open_move_specs(const fs::path& folder, const MoveOptions& move_options,
+                                         const Options& options, Workers& workers,
+                                         bool needs_specs);
 
 }  // namespace assay::mutate

@@ -34,7 +34,8 @@ bool is_limit(const move::Outcome& outcome) {
 
 class MoveTests : public MovePackage {
  public:
-  MoveTests(std::unique_ptr<move::Suite> suite, const MoveOptions& move_options, const Options& options, Workers& workers)
+  MoveTests(std::unique_ptr<move::Suite> suite, const MoveOptions& move_options,
+            const Options& options, Workers& workers)
       : MovePackage(suite->program(), move_options, options, workers), suite_(std::move(suite)) {}
 
   bool has_tests() const { return !suite_->tests().empty(); }
@@ -72,14 +73,17 @@ class MoveTests : public MovePackage {
   Judge make_judge(Memo& memo) override {
     auto machine = std::make_shared<move::Machine>(suite_->program(), suite_->machine_options());
     const std::span<const Digest> digests = digests_.get([&] {
-      return memo.is_on() ? digests_of_tests(*suite_, *baseline_, workers()) : std::vector<Digest>();
+      return memo.is_on() ? digests_of_tests(*suite_, *baseline_, workers())
+                          : std::vector<Digest>();
     });
     return [this, machine, digests, &memo](const Mutant& mutant) {
       return judge(mutant, *machine, digests, memo);
     };
   }
 
-  Remarks conclude(std::span<Mutant> mutants) override { return options().explains ? hunt(*suite_, mutants) : Remarks(); }
+  Remarks conclude(std::span<Mutant> mutants) override {
+    return options().explains ? hunt(*suite_, mutants) : Remarks();
+  }
 
   Testimony read(std::string_view output) const override {
     move::Transcript said = move::read_transcript(output);
@@ -225,7 +229,8 @@ void apply_move_presets(const MoveOptions& move_options, Options& options) {
 std::unique_ptr<Subject> open_move_package(const fs::path& folder, const MoveOptions& move_options,
                                            const Options& options, Workers& workers,
                                            bool needs_tests) {
-  auto suite = std::make_unique<move::Suite>(load_move_package(folder, move_options), move_options.package, options.settings, workers);
+  auto suite = std::make_unique<move::Suite>(load_move_package(folder, move_options),
+                                             move_options.package, options.settings, workers);
   auto subject = std::make_unique<MoveTests>(std::move(suite), move_options, options, workers);
   return needs_tests && !subject->has_tests() ? nullptr : std::move(subject);
 }

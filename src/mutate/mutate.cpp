@@ -60,7 +60,9 @@ class Run {
       require_known(options_.selection.modules, options_.selection.functions, names_);
     }
     if (!subject) {
-      result_.passed_over.push_back({path, fmt::format("not mutated, since it has no {}", options_.against_specs ? "specs" : "tests")});
+      result_.passed_over.push_back(
+          {path, fmt::format("not mutated, since it has no {}",
+                             options_.against_specs ? "specs" : "tests")});
       return;
     }
     std::vector<Mutant> mutants = select_mutants(*subject, options_, workers_);
@@ -139,7 +141,8 @@ class Run {
   void explain_emptiness(const fs::path& path) {
     const Selection& selection = options_.selection;
     if (names_.empty() && !result_.passed_over.empty() && !options_.keep_going) {
-      throw Error("there is no score: no package here has {}", options_.against_specs ? "specs" : "tests, or none that --filter selects");
+      throw Error("there is no score: no package here has {}",
+                  options_.against_specs ? "specs" : "tests, or none that --filter selects");
     }
     if (selection.since && !has_selected_) {
       result_.findings.push_back(

@@ -178,7 +178,9 @@ class MutateReport : public report::Report {
   }
 
   void print_matrix(Terminal& terminal) const {
-    terminal.line(fmt::format("  {:>7} {:>7}  {}", "kills", "alone", options_.against_specs ? "condition" : "test"), Tone::Strong);
+    terminal.line(fmt::format("  {:>7} {:>7}  {}", "kills", "alone",
+                              options_.against_specs ? "condition" : "test"),
+                  Tone::Strong);
     for (const Contribution& one : contributions_of(result_)) {
       terminal.write(fmt::format("  {:>7} {:>7}  {}", one.kills, one.sole_kills, one.name))
           .line(one.is_removable      ? "  kills nothing that others don't"
@@ -206,7 +208,11 @@ class MutateReport : public report::Report {
                            tally_.of(Status::Unknown), tally_.of(Status::Killed),
                            aside(by_limit, "by the step or memory limit"),
                            tally_.of(Status::Survived), aside(tally_.accepted(), "accepted"),
-                           tally_.of(Status::Uncovered), tally_.of(Status::Equivalent) == 0 ? "" : fmt::format("{} equivalent, ", tally_.of(Status::Equivalent)), tally_.of(Status::Invalid)))
+                           tally_.of(Status::Uncovered),
+                           tally_.of(Status::Equivalent) == 0
+                               ? ""
+                               : fmt::format("{} equivalent, ", tally_.of(Status::Equivalent)),
+                           tally_.of(Status::Invalid)))
         .line(
             fmt::format("  ({:.2f} s{})", result_.seconds,
                         result_.recalled == 0 ? "" : fmt::format(", {} cached", result_.recalled)),

@@ -46,7 +46,8 @@ Result mutate_targets(std::span<const fs::path> targets, const MoveOptions& move
   const bool needs_tests = !options.only_generates && (options.keep_going || targets.size() > 1);
   const auto open = [&](const fs::path& target, Workers& workers) -> std::unique_ptr<Subject> {
     if (is_move(target)) {
-      return (options.against_specs ? open_move_specs : open_move_package)(target, move_options, options, workers, needs_tests);
+      return (options.against_specs ? open_move_specs : open_move_package)(
+          target, move_options, options, workers, needs_tests);
     }
     const auto model = std::make_shared<const p::Model>(target, models, options.settings);
     return needs_tests && !model->has_tests()

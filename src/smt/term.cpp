@@ -21,7 +21,8 @@ Number modulus(const Number& left, const Number& right) {
 }
 
 Range range_of_bits(Op op, const Range& left, const Range& right) {
-  const Number most = std::max({abs(left.least), abs(left.most), abs(right.least), abs(right.most)});
+  const Number most =
+      std::max({abs(left.least), abs(left.most), abs(right.least), abs(right.most)});
   const Number top = power_of_two(most == 0 ? 0 : static_cast<unsigned>(msb(most)) + 1);
   if (left.least < 0 || right.least < 0) {
     return {-top, top - 1};
@@ -75,7 +76,8 @@ bool are_opposite(Term left, Term right) {
 /// `And` or `Or`, of which `decides` settles the value.
 Term connect(Op op, bool decides, Term left, Term right) {
   if (left.is_constant() || right.is_constant()) {
-    const auto [known, other] = left.is_constant() ? std::pair(left, right) : std::pair(right, left);
+    const auto [known, other] =
+        left.is_constant() ? std::pair(left, right) : std::pair(right, left);
     return known.is_true() == decides ? known : other;
   }
   if (are_opposite(left, right)) {
@@ -151,11 +153,12 @@ Term Terms::bound(bool is_truth) {
 }
 
 Term Terms::make(Op op, std::vector<Term> operands) {
-  const bool is_truth = op == Op::Choice ? operands[1]->sort.is_truth
-                                         : op <= Op::Less || op == Op::ForAll;
+  const bool is_truth =
+      op == Op::Choice ? operands[1]->sort.is_truth : op <= Op::Less || op == Op::ForAll;
   if (std::ranges::all_of(operands, &Term::is_constant)) {
     std::vector<Number> values;
-    std::ranges::transform(operands, std::back_inserter(values), [](Term one) { return one->value; });
+    std::ranges::transform(operands, std::back_inserter(values),
+                           [](Term one) { return one->value; });
     const Number value = compute(op, values);
     return is_truth ? truth(value != 0) : number(value);
   }
@@ -248,7 +251,8 @@ Term operator/(Term left, Term right) {
 
 Term operator%(Term left, Term right) {
   const auto& range = left->sort.range;
-  const bool is_less = right.is_constant() && range && range->least >= 0 && range->most < right->value;
+  const bool is_less =
+      right.is_constant() && range && range->least >= 0 && range->most < right->value;
   return is_less ? left : left->owner->make(Op::Remainder, {left, right});
 }
 
@@ -274,7 +278,8 @@ Term equal(Term left, Term right) {
     return right.is_true() ? left : !left;
   }
   if (right.is_constant() && is_choice_of_constants(left)) {
-    return choice(left->operands[0], equal(left->operands[1], right), equal(left->operands[2], right));
+    return choice(left->operands[0], equal(left->operands[1], right),
+                  equal(left->operands[2], right));
   }
   return left->owner->make(Op::Equal, {left, right});
 }

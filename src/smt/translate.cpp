@@ -23,7 +23,9 @@ unsigned width_of(const Range& range) {
 class Translator {
  public:
   Translator(const Query& query, Encoding encoding)
-      : query_(query), uses_bits_(encoding == Encoding::BitVectors), parts_(parts_of(query.roots())) {}
+      : query_(query),
+        uses_bits_(encoding == Encoding::BitVectors),
+        parts_(parts_of(query.roots())) {}
 
   std::optional<Translation> run() {
     if (uses_bits_ && !find_widths()) {
@@ -56,7 +58,8 @@ class Translator {
     }
     // Ground terms are named once at the top, even those that only a quantifier uses.
     std::vector<Term> ground;
-    std::ranges::copy_if(parts_, std::back_inserter(ground), [](Term one) { return one->open.empty(); });
+    std::ranges::copy_if(parts_, std::back_inserter(ground),
+                         [](Term one) { return one->open.empty(); });
     const std::string all =
         scoped(ground, fmt::format("(and {} {} (or{}))", name_of(query_.facts), claims, any));
     text += fmt::format("(assert {})\n", all);
@@ -124,13 +127,15 @@ class Translator {
     for (const Term argument : use->operands) {
       sorts += sort_of(argument, argument_width_) + ' ';
     }
-    result_.text += fmt::format("(declare-fun f{} ({}) {})\n", use->symbol->index, sorts, sort_of(use));
+    result_.text +=
+        fmt::format("(declare-fun f{} ({}) {})\n", use->symbol->index, sorts, sort_of(use));
   }
 
   std::string limit(const std::string& text, Term term) const {
     const Range range = term->sort.range.value_or(Range{});
-    return fmt::format("({0} {1} {2})({0} {2} {3})", uses_bits_ ? "bvsle" : "<=",
-                       literal(range.least, term), text, literal(range.most, term));
+    return fmt::format("({0} {1} {2})({0} {2} {3})",
+                       uses_bits_ ? "bvsle" : "<=", literal(range.least, term), text,
+                       literal(range.most, term));
   }
 
   void limit_everywhere(Term use) {
@@ -140,7 +145,8 @@ class Translator {
       variables += fmt::format("(x{} {})", at, sort_of(use->operands[at]));
       call += fmt::format(" x{}", at);
     }
-    result_.text += fmt::format("(assert (forall ({}) (and {})))\n", variables, limit(call + ')', use));
+    result_.text +=
+        fmt::format("(assert (forall ({}) (and {})))\n", variables, limit(call + ')', use));
   }
 
   /// `body`, with a name for each of `terms` that has none yet.
@@ -179,9 +185,20 @@ class Translator {
   }
 
   static std::string head_of(Term term, std::size_t column) {
-    constexpr std::array<std::array<const char*, 2>, 14> heads{{{"not", "not"}, {"and", "and"},
-        {"or", "or"}, {"ite", "ite"}, {"=", "="}, {"<", "bvslt"}, {"+", "bvadd"}, {"-", "bvsub"},
-        {"*", "bvmul"}, {"div", "bvudiv"}, {"mod", "bvurem"}, {"", "bvand"}, {"", "bvor"}, {"", "bvxor"}}};
+    constexpr std::array<std::array<const char*, 2>, 14> heads{{{"not", "not"},
+                                                                {"and", "and"},
+                                                                {"or", "or"},
+                                                                {"ite", "ite"},
+                                                                {"=", "="},
+                                                                {"<", "bvslt"},
+                                                                {"+", "bvadd"},
+                                                                {"-", "bvsub"},
+                                                                {"*", "bvmul"},
+                                                                {"div", "bvudiv"},
+                                                                {"mod", "bvurem"},
+                                                                {"", "bvand"},
+                                                                {"", "bvor"},
+                                                                {"", "bvxor"}}};
     return term->op == Op::Apply
                ? fmt::format("f{}", term->symbol->index)
                : heads.at(static_cast<std::size_t>(term->op) - static_cast<std::size_t>(Op::Not))
@@ -190,21 +207,22 @@ class Translator {
 
   std::string over_integers(Term term) {
     std::vector<std::string> names;
-    std::ranges::transform(term->operands, std::back_inserter(names), [&](Term one) { return name_of(one); });
+    std::ranges::transform(term->operands, std::back_inserter(names),
+                           [&](Term one) { return name_of(one); });
     const std::string operands = fmt::format("{}", fmt::join(names, " "));
     if (term->op >= Op::BitAnd) {
       result_.keeps_sat = false;
-      return term->op == Op::BitAnd
-                 ? fmt::format("(bitand {})", operands)
-                 : fmt::format("(- (+ {0}) (* {1} (bitand {0})))", operands, term->op == Op::BitOr ? 1 : 2);
+      return term->op == Op::BitAnd ? fmt::format("(bitand {})", operands)
+                                    : fmt::format("(- (+ {0}) (* {1} (bitand {0})))", operands,
+                                                  term->op == Op::BitOr ? 1 : 2);
     }
     return fmt::format("({} {})", head_of(term, 0), operands);
   }
 
   static std::string resized(std::string text, unsigned from, unsigned to) {
     return from == to || from == 0 ? text
-           : from < to ? fmt::format("((_ sign_extend {}) {})", to - from, text)
-                       : fmt::format("((_ extract {} 0) {})", to - 1, text);
+           : from < to             ? fmt::format("((_ sign_extend {}) {})", to - from, text)
+                                   : fmt::format("((_ extract {} 0) {})", to - 1, text);
   }
 
   std::string over_bits(Term term) const {
@@ -220,8 +238,8 @@ class Translator {
     }
     std::string text = fmt::format("({} {})", head_of(term, 1), fmt::join(names, " "));
     if (divides && is_signed) {
-      const std::string rest = fmt::format("(bvsmod {0} (ite (bvslt {1} (_ bv0 {2})) (bvneg {1}) {1}))",
-                                           names[0], names[1], bits);
+      const std::string rest = fmt::format(
+          "(bvsmod {0} (ite (bvslt {1} (_ bv0 {2})) (bvneg {1}) {1}))", names[0], names[1], bits);
       text = term->op == Op::Remainder
                  ? rest
                  : fmt::format("(bvsdiv (bvsub {} {}) {})", names[0], rest, names[1]);

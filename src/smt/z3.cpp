@@ -28,15 +28,19 @@ struct Method {
   std::string_view commands;
 };
 
-constexpr Method plain{Encoding::Integers, "(check-sat-using (then simplify propagate-values solve-eqs smt))"};
-constexpr Method older_arithmetic{Encoding::Integers, "(check-sat-using (then simplify propagate-values solve-eqs (using-params smt :arith.solver 2)))"};
+constexpr Method plain{Encoding::Integers,
+                       "(check-sat-using (then simplify propagate-values solve-eqs smt))"};
+constexpr Method older_arithmetic{Encoding::Integers,
+                                  "(check-sat-using (then simplify propagate-values solve-eqs "
+                                  "(using-params smt :arith.solver 2)))"};
 constexpr Method own_choice{Encoding::Integers, "(check-sat)"};
 constexpr Method bits{Encoding::BitVectors, "(check-sat)"};
 
 /// No one method answers most hard queries, and one that will answer tends to do so at once.
 std::vector<Method> methods_for(const Query& query) {
   const std::vector<Term> parts = parts_of(query.roots());
-  if (std::ranges::any_of(parts, [](Term one) { return one->op >= Op::BitAnd && one->op <= Op::BitXor; })) {
+  if (std::ranges::any_of(
+          parts, [](Term one) { return one->op >= Op::BitAnd && one->op <= Op::BitXor; })) {
     return {bits, plain, older_arithmetic};
   }
   return {plain, older_arithmetic, own_choice, bits};
@@ -44,8 +48,11 @@ std::vector<Method> methods_for(const Query& query) {
 
 std::array<int, 3> version_of(const process::Tool& tool, process::Sandbox& sandbox) {
   const process::Scratch scratch;
-  const process::Outcome said = sandbox.run({.program = tool.program, .arguments = {"--version"},
-      .folder = scratch.path(), .readable = tool.readable, .limits = {.time = Seconds(10)}});
+  const process::Outcome said = sandbox.run({.program = tool.program,
+                                             .arguments = {"--version"},
+                                             .folder = scratch.path(),
+                                             .readable = tool.readable,
+                                             .limits = {.time = Seconds(10)}});
   std::array<int, 3> version{};
   RE2::PartialMatch(said.out, R"((\d+)\.(\d+)\.(\d+))", version.data(), &version[1], &version[2]);
   return version;
@@ -56,7 +63,8 @@ process::Tool newest_z3(process::Sandbox& sandbox) {
   if (all.empty()) {
     throw Error("z3 is not on PATH; install it with `apt-get install z3`");
   }
-  return *std::ranges::max_element(all, {}, [&](const auto& one) { return version_of(one, sandbox); });
+  return *std::ranges::max_element(all, {},
+                                   [&](const auto& one) { return version_of(one, sandbox); });
 }
 
 std::optional<Number> read_value(const Sexpr& value) {
@@ -77,8 +85,9 @@ std::optional<Number> read_value(const Sexpr& value) {
     const auto width = static_cast<unsigned>(step * (text.size() - 2));
     return bit_test(number, width - 1) ? number - power_of_two(width) : number;
   }
-  return RE2::FullMatch(std::string(text), "0|[1-9][0-9]*") ? std::optional(Number(std::string(text)))
-                                                            : std::nullopt;
+  return RE2::FullMatch(std::string(text), "0|[1-9][0-9]*")
+             ? std::optional(Number(std::string(text)))
+             : std::nullopt;
 }
 
 std::string values_command(const Query& query) {
@@ -93,7 +102,8 @@ std::string values_command(const Query& query) {
 Solution read_solution(const Query& query, std::string_view reply) {
   const Reading reading = read_sexprs(reply);
   std::vector<Number> values;
-  for (const Sexpr& pair : reading.expressions.empty() ? std::vector<Sexpr>() : reading.expressions[0].items()) {
+  for (const Sexpr& pair :
+       reading.expressions.empty() ? std::vector<Sexpr>() : reading.expressions[0].items()) {
     const std::vector<Sexpr> items = pair.items();
     if (const auto value = items.size() == 2 ? read_value(items[1]) : std::nullopt) {
       values.push_back(*value);
@@ -126,8 +136,9 @@ struct Z3::Process {
       const process::Outcome outcome = child->wait(process::Child::Until::Line, limits);
       reply += outcome.out;
       if (!child->running() || reply.size() > limits.output) {
-        trouble = outcome.ending == process::Ending::TimedOut ? std::string(timed_out)
-                                                              : "the solver " + describe(outcome, limits);
+        trouble = outcome.ending == process::Ending::TimedOut
+                      ? std::string(timed_out)
+                      : "the solver " + describe(outcome, limits);
         return std::nullopt;
       }
     }
@@ -135,7 +146,8 @@ struct Z3::Process {
   }
 };
 
-Z3::Z3(const Options& options) : options_(options), sandbox_(options.sandbox), tool_(newest_z3(sandbox_)) {}
+Z3::Z3(const Options& options)
+    : options_(options), sandbox_(options.sandbox), tool_(newest_z3(sandbox_)) {}
 Z3::~Z3() { idle().reset(); }
 
 bool Z3::is_out_of_time() const {
@@ -152,17 +164,23 @@ std::unique_ptr<Z3::Process> Z3::take() {
     return std::move(idle());
   }
   auto made = std::make_unique<Process>();
-  made->child = sandbox_.start({.program = tool_.program, .arguments = {"-smt2", "-in"},
-                                .folder = made->folder.path(), .readable = tool_.readable}, true);
+  made->child = sandbox_.start({.program = tool_.program,
+                                .arguments = {"-smt2", "-in"},
+                                .folder = made->folder.path(),
+                                .readable = tool_.readable},
+                               true);
   return made;
 }
 
-Solution Z3::attempt(const Query& query, const Translation& translation, std::string_view method, Seconds time) {
+Solution Z3::attempt(const Query& query, const Translation& translation, std::string_view method,
+                     Seconds time) {
   std::unique_ptr<Process> solver = take();
-  const process::Limits limits{.time = time + grace, .memory = options_.memory.value_or(usual_memory) * process::mebibyte};
+  const process::Limits limits{
+      .time = time + grace, .memory = options_.memory.value_or(usual_memory) * process::mebibyte};
   const auto milliseconds = std::chrono::ceil<std::chrono::milliseconds>(time).count();
-  const auto reply = solver->ask(
-      fmt::format("(reset)\n(set-option :timeout {})\n{}{}", milliseconds, translation.text, method), limits);
+  const auto reply = solver->ask(fmt::format("(reset)\n(set-option :timeout {})\n{}{}",
+                                             milliseconds, translation.text, method),
+                                 limits);
   if (!reply) {
     return {.reason = solver->trouble};
   }
@@ -214,7 +232,8 @@ Solution Z3::solve(const Query& query, Seconds time) {
       if (last.answer != Answer::Unknown) {
         return last;
       }
-      if (Clock::now() >= std::min(end, start + std::chrono::duration_cast<Clock::duration>(slice))) {
+      if (Clock::now() >=
+          std::min(end, start + std::chrono::duration_cast<Clock::duration>(slice))) {
         methods.push_back(method);
       }
     }

@@ -151,7 +151,8 @@ const Language* require_proof(const fs::path& file, const Language* forced) {
 
 bool may_be_proof(const fs::path& file) {
   // A Move package is found by its manifest.
-  return (language_by_extension(file) != nullptr && lower_case(file.extension().native()) != ".move") ||
+  return (language_by_extension(file) != nullptr &&
+          lower_case(file.extension().native()) != ".move") ||
          !unsupported_prover(file).empty();
 }
 

@@ -22,11 +22,13 @@ fs::path case_named(std::string_view name) { return source_root() / "tests/cases
 
 TEST(AgainstSpecs, EachStatusHasItsEvidence) {
   REQUIRE_TOOL("z3");
-  const Reply reply = MovePackage(specified).mutate({"--against", "specs", "--operators", "binary_operator_replacement"});
+  const Reply reply = MovePackage(specified).mutate(
+      {"--against", "specs", "--operators", "binary_operator_replacement"});
   EXPECT_EQ(reply.status, 0) << reply.err;
   EXPECT_EQ(mutant_at(reply, 2, "/").at("killed_by"), "m::grow: ensures result > a");
   EXPECT_EQ(mutant_at(reply, 2, "+").at("status"), "survived");
-  EXPECT_THAT(mutant_at(reply, 2, "+").at("difference"), ::testing::ContainsRegex("with a = [0-9]+, the original returns"));
+  EXPECT_THAT(mutant_at(reply, 2, "+").at("difference"),
+              ::testing::ContainsRegex("with a = [0-9]+, the original returns"));
   EXPECT_EQ(mutant_at(reply, 5, "+").at("status"), "uncovered");
   EXPECT_EQ(mutant_at(reply, 6, "+").at("status"), "unknown");
   EXPECT_THAT(reply.finding("spec-set-aside").at("message"), HasSubstr("m::wrong"));
@@ -35,7 +37,8 @@ TEST(AgainstSpecs, EachStatusHasItsEvidence) {
 
 TEST(AgainstSpecs, NothingProvedGivesNoScore) {
   REQUIRE_TOOL("z3");
-  const Reply refuted = MovePackage(specified).mutate({"--against", "specs", "--mutate-functions", "wrong"});
+  const Reply refuted =
+      MovePackage(specified).mutate({"--against", "specs", "--mutate-functions", "wrong"});
   EXPECT_EQ(refuted.status, 2);
   EXPECT_THAT(refuted.err, HasSubstr("m::wrong is set aside"));
   const Reply bare = MovePackage(vault).mutate({"--against", "specs"});
@@ -46,17 +49,21 @@ TEST(AgainstSpecs, NothingProvedGivesNoScore) {
 TEST(AgainstSpecs, AgreesWithTheLabelledCases) {
   REQUIRE_TOOL("z3");
   for (const char* name : {"vesting", "order_queue"}) {
-    const Reply reply = Workspace().run({"mutate", "--json", "--against", "specs", "--operators", "binary_operator_replacement", case_named(name)});
+    const Reply reply = Workspace().run({"mutate", "--json", "--against", "specs", "--operators",
+                                         "binary_operator_replacement", case_named(name)});
     std::map<std::string, std::string> statuses;
     for (const Json& one : reply.json.at("mutants")) {
-      statuses[fmt::format("{} {} {} {}", one.at("file").get<std::string>(), one.at("line").dump(), one.at("column").dump(),
-                           one.at("replacement").get<std::string>())] = one.at("status");
+      statuses[fmt::format("{} {} {} {}", one.at("file").get<std::string>(), one.at("line").dump(),
+                           one.at("column").dump(), one.at("replacement").get<std::string>())] =
+          one.at("status");
     }
     const std::string table = read_file(case_named(name) / "mutants.tsv");
     for (const std::string_view row : split_lines(table)) {
       if (const auto cells = split(row, "\t"); row.starts_with("sources/")) {
-        const std::string status = statuses.at(fmt::format("{} {} {} {}", cells[0], cells[1], cells[2], cells[4]));
-        EXPECT_EQ(status == "uncovered" || status == "equivalent" ? "survived" : status, cells[6]) << row;
+        const std::string status =
+            statuses.at(fmt::format("{} {} {} {}", cells[0], cells[1], cells[2], cells[4]));
+        EXPECT_EQ(status == "uncovered" || status == "equivalent" ? "survived" : status, cells[6])
+            << row;
       }
     }
   }
@@ -74,7 +81,9 @@ grep -q 'a / 2' "$5/sources/m.move" && echo 'error: post-condition does not hold
 echo '{ "Error": "Move Prover failed: exiting with verification errors" }'; exit 1
 )");
   fs::permissions(work.outside() / "bin/aptos", fs::perms::owner_all);
-  const Reply reply = work.mutate({"--run", "aptos", "--extra-prover-args=--trace", "--mutate-functions", "twice", "--operators", "binary_operator_replacement"});
+  const Reply reply =
+      work.mutate({"--run", "aptos", "--extra-prover-args=--trace", "--mutate-functions", "twice",
+                   "--operators", "binary_operator_replacement"});
   EXPECT_EQ(mutant_at(reply, 2, "/").at("killed_by"), "post-condition does not hold");
   EXPECT_EQ(mutant_at(reply, 2, "+").at("status"), "unknown");
 }
@@ -96,15 +105,20 @@ void expect_complete_tests(const Workspace& work, std::vector<std::string> flags
   writing.insert(writing.end(), {"--write-tests", work.outside() / "tests.diff"});
   const Reply before = work.run(writing);
   ASSERT_EQ(before.status, 0) << before.err;
-  EXPECT_THAT(before.finding("tests-written").at("message"), HasSubstr("record what the code does"));
-  ASSERT_EQ(work.shell(fmt::format("patch -p1 <{}/tests.diff && $ASSAY test", work.outside().string())).status, 0);
+  EXPECT_THAT(before.finding("tests-written").at("message"),
+              HasSubstr("record what the code does"));
+  ASSERT_EQ(
+      work.shell(fmt::format("patch -p1 <{}/tests.diff && $ASSAY test", work.outside().string()))
+          .status,
+      0);
   const Json after = work.run(flags).json.at("mutants");
   ASSERT_EQ(after.size(), before.json.at("mutants").size());
   for (std::size_t at = 0; at < after.size(); ++at) {
     const Json& old = before.json.at("mutants").at(at);
     const bool was_missed = old.at("status") == "survived" || old.at("status") == "uncovered";
     EXPECT_EQ(!old.at("killing_test").get<std::string>().empty(), was_missed) << old;
-    EXPECT_EQ(after[at].at("status") == "killed", was_missed || old.at("status") == "killed") << old;
+    EXPECT_EQ(after[at].at("status") == "killed", was_missed || old.at("status") == "killed")
+        << old;
   }
 }
 
@@ -123,20 +137,23 @@ TEST(KillingTests, FitAnyFileAndAnyValue) {
   REQUIRE_TOOL("patch");
   const MovePackage work("module 0x42::m { #[test] fun t() {} }");
   work.write("sources/my café.move",
-             "\xEF\xBB\xBFmodule 0x42::a {\r\n  struct Ticket { n: u64 }\r\n  public fun issue(n: u64): Ticket { Ticket { n: n + 7 } }\r\n}\r\n"
+             "\xEF\xBB\xBFmodule 0x42::a {\r\n  struct Ticket { n: u64 }\r\n  public fun issue(n: "
+             "u64): Ticket { Ticket { n: n + 7 } }\r\n}\r\n"
              "module 0x42::b { public inline fun is_key(x: u64): bool { x * 3 == 2962962963 } }");
   expect_complete_tests(work, {});
 }
 
 TEST(Equivalence, NeedsMoreThanABound) {
   REQUIRE_TOOL("z3");
-  const Reply reply = MovePackage(R"(module 0x42::m {
+  const Reply reply =
+      MovePackage(R"(module 0x42::m {
     fun count(n: u64): u64 { let i = 0; while (i < n) i = i + 1; i }
     fun late(n: u64): u64 { let (i, s) = (0, 0); while (i < n) { if (i == 900000) s = s + 2; i = i + 1 }; s }
     struct Rate has drop { parts: u64 } spec Rate { invariant parts > 1; }
     fun is_set(rate: &Rate): bool { rate.parts >= 2 }
     #[test] fun t() {}
-})").mutate({"--explain", "--timeout", "0.5", "--operators", "binary_operator_replacement"});
+})")
+          .mutate({"--explain", "--timeout", "0.5", "--operators", "binary_operator_replacement"});
   EXPECT_THAT(mutants_in(reply, 2), Contains("< => !=: equivalent"));
   EXPECT_THAT(mutants_in(reply, 3), Contains("== => >: uncovered"));
   // A test can break an invariant.

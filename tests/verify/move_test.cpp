@@ -20,7 +20,9 @@ constexpr std::string_view commuting = R"(module 0x42::m {
 void wrap_z3(Workspace& work, std::string_view script) {
   const fs::path wrapper = work.outside() / "bin/z3";
   work.keep_only_tools({"bwrap"});
-  write_file(wrapper, fmt::format("#!/bin/sh\n[ \"$1\" = --version ] && exec echo Z3 version 4.8.0\n{}\n", script));
+  write_file(
+      wrapper,
+      fmt::format("#!/bin/sh\n[ \"$1\" = --version ] && exec echo Z3 version 4.8.0\n{}\n", script));
   fs::permissions(wrapper, fs::perms::owner_all);
 }
 
@@ -31,10 +33,12 @@ TEST(MoveSpecs, EachFunctionGetsTheVerdictInItsName) {
   EXPECT_EQ(reply.claim_names().size(), 48);
   for (const std::string& name : reply.claim_names()) {
     const std::string last = name.substr(name.rfind('_') + 1);
-    const bool is_named = last == "refuted" || last == "vacuous" || last == "conditional" || last == "unknown";
+    const bool is_named =
+        last == "refuted" || last == "vacuous" || last == "conditional" || last == "unknown";
     EXPECT_EQ(reply.claim(name).at("verdict"), is_named ? last : "proved") << reply.claim(name);
   }
-  EXPECT_THAT(reply.claim("conditions::trusts_conditional").at("axioms"), ElementsAre("conditions::skipped"));
+  EXPECT_THAT(reply.claim("conditions::trusts_conditional").at("axioms"),
+              ElementsAre("conditions::skipped"));
   EXPECT_THAT(reply.finding("not-verified").at("message"), HasSubstr("conditions::skipped"));
 }
 
@@ -44,7 +48,8 @@ TEST(MoveSpecs, ACounterexampleHasArgumentsAndStorageAndIsRun) {
   const Json& finding = reply.finding("refuted");
   EXPECT_EQ(finding.at("line"), 4);
   EXPECT_THAT(finding.at("evidence").at(0).at("text"),
-              ::testing::ContainsRegex("count = [0-9]+, global<m::Pot>.* = Pot . coins: [0-9]+ .\nconfirmed in the VM: it fails"));
+              ::testing::ContainsRegex("count = [0-9]+, global<m::Pot>.* = Pot . coins: [0-9]+ "
+                                       ".\nconfirmed in the VM: it fails"));
 }
 
 TEST(MoveSpecs, SavedFormsChangeNothing) {
@@ -53,7 +58,8 @@ TEST(MoveSpecs, SavedFormsChangeNothing) {
   for (const char letter : halving) {
     windows += letter == '\n' ? "\r\n" : std::string(1, letter);
   }
-  EXPECT_EQ(MovePackage(windows).verify().json.at("findings"), MovePackage(halving).verify().json.at("findings"));
+  EXPECT_EQ(MovePackage(windows).verify().json.at("findings"),
+            MovePackage(halving).verify().json.at("findings"));
 }
 
 TEST(MoveSpecs, AFileIsVerifiedWithinItsPackageOrAlone) {
@@ -78,7 +84,9 @@ TEST(MoveSpecs, APackageWithoutSpecsSaysSo) {
 }
 
 TEST(MoveSpecs, ASolverThatCrashesOrHangsProvesNothing) {
-  for (const auto& [script, cause] : {std::pair("kill -SEGV $$", "the solver was"), {"while :; do :; done", "ran out of time"}, {"echo unsat", "the solver"}}) {
+  for (const auto& [script, cause] : {std::pair("kill -SEGV $$", "the solver was"),
+                                      {"while :; do :; done", "ran out of time"},
+                                      {"echo unsat", "the solver"}}) {
     MovePackage work(commuting);
     wrap_z3(work, script);
     const Reply reply = work.verify({"--timeout", "0.05", "--filter", "first"});
@@ -91,7 +99,8 @@ TEST(MoveSpecs, TheNewestSolverIsUsed) {
   REQUIRE_TOOL("z3");
   MovePackage work(commuting);
   wrap_z3(work, "exit 1");
-  work.set("PATH", fmt::format("{}/bin:{}", work.outside().string(), environment_variable("PATH").value_or("")));
+  work.set("PATH", fmt::format("{}/bin:{}", work.outside().string(),
+                               environment_variable("PATH").value_or("")));
   EXPECT_EQ(work.verify().verdict(), "proved");
 }
 

@@ -16,15 +16,21 @@ namespace {
 using move::proof::Proof;
 
 Claim claim_of(const move::Function& function, const Proof& proof) {
-  constexpr std::array verdicts{Verdict::Proved, Verdict::Proved, Verdict::Vacuous, Verdict::Refuted, Verdict::Unknown};
-  Claim claim{.name = move::proof::short_name(function),
-              .place = (proof.span && proof.verdict == Proof::Verdict::Refuted ? proof.span : function.name).place(),
-              .verdict = verdicts.at(static_cast<std::size_t>(proof.verdict)),
-              .reason = move::proof::reason_of(proof),
-              .evidence = proof.evidence};
+  constexpr std::array verdicts{Verdict::Proved, Verdict::Proved, Verdict::Vacuous,
+                                Verdict::Refuted, Verdict::Unknown};
+  Claim claim{
+      .name = move::proof::short_name(function),
+      .place = (proof.span && proof.verdict == Proof::Verdict::Refuted ? proof.span : function.name)
+                   .place(),
+      .verdict = verdicts.at(static_cast<std::size_t>(proof.verdict)),
+      .reason = move::proof::reason_of(proof),
+      .evidence = proof.evidence};
   for (const move::proof::Reliance& reliance : proof.reliances) {
-    claim.assumptions.push_back({reliance.name, reliance.is_standard ? Assumption::Kind::Standard : Assumption::Kind::Axiom,
-                                 {{reliance.name, reliance.span.place()}}, reliance.detail});
+    claim.assumptions.push_back(
+        {reliance.name,
+         reliance.is_standard ? Assumption::Kind::Standard : Assumption::Kind::Axiom,
+         {{reliance.name, reliance.span.place()}},
+         reliance.detail});
   }
   return claim;
 }
@@ -41,16 +47,20 @@ class MoveProver : public Prover {
     for (const fs::path& file : files) {
       Unit& unit = units_.emplace_back(Unit{.path = file, .digest = digest_file(file)});
       try {
-        const auto& specified = programs_.emplace_back() = std::make_unique<move::proof::Specified>(load(file), options_.move, context_.workers());
+        const auto& specified = programs_.emplace_back() =
+            std::make_unique<move::proof::Specified>(load(file), options_.move, context_.workers());
         unit.project = specified->program().root().folder;
-        unit.key = fmt::format("{} {} {} {} {}", options_.move.filter, digest_of(specified->program().packages()), context_.fingerprint(solver_.tool().program),
-                               static_cast<int>(specified->program().model().dialect().version), time_.count());
+        unit.key = fmt::format(
+            "{} {} {} {} {}", options_.move.filter, digest_of(specified->program().packages()),
+            context_.fingerprint(solver_.tool().program),
+            static_cast<int>(specified->program().model().dialect().version), time_.count());
       } catch (const report::Refusal& refusal) {
         if (!options_.keep_going) {
           throw;
         }
         programs_.resize(units_.size());
-        unit.obstacle = {Verdict::Unknown, "cannot-run", refusal.what(), refusal.findings().front().place};
+        unit.obstacle = {Verdict::Unknown, "cannot-run", refusal.what(),
+                         refusal.findings().front().place};
       }
     }
     return units_;
@@ -61,21 +71,30 @@ class MoveProver : public Prover {
     const fs::path& path = units_[id.index].path;
     const move::proof::Prover prover(specified->library(), solver_, time_);
     std::vector<const move::Function*> functions = specified->functions();
-    std::erase_if(functions, [&](const move::Function* one) { return (!move::is_manifest(path) && !is_in_file(*one, path)) || !contains(move::proof::short_name(*one), options_.move.filter); });
+    std::erase_if(functions, [&](const move::Function* one) {
+      return (!move::is_manifest(path) && !is_in_file(*one, path)) ||
+             !contains(move::proof::short_name(*one), options_.move.filter);
+    });
     const auto proofs = prover.prove_all(functions, context_.workers());
-    Checked checked{.tool = context_.version(solver_.tool()), .cacheable = !solver_.is_out_of_time()};
+    Checked checked{.tool = context_.version(solver_.tool()),
+                    .cacheable = !solver_.is_out_of_time()};
     for (const move::Function* function : functions) {
       const std::string skipped = prover.reason_to_skip(*function);
       if (skipped.empty() && proofs.at(function).verdict != Proof::Verdict::Empty) {
         checked.claims.push_back(claim_of(*function, proofs.at(function)));
-      } else if (!skipped.empty() && skipped != "intrinsic" && specified->library().has_own_specs(*function)) {
+      } else if (!skipped.empty() && skipped != "intrinsic" &&
+                 specified->library().has_own_specs(*function)) {
         checked.problems.push_back({Verdict::Proved, "not-verified",
-                                    fmt::format("{} is not verified, because of `pragma {}`", move::proof::short_name(*function), skipped),
+                                    fmt::format("{} is not verified, because of `pragma {}`",
+                                                move::proof::short_name(*function), skipped),
                                     function->name.place()});
       }
     }
     if (checked.claims.empty()) {
-      checked.problems.push_back({Verdict::Vacuous, "no-claims", "vacuous: there are no specs to verify here", {},
+      checked.problems.push_back({Verdict::Vacuous,
+                                  "no-claims",
+                                  "vacuous: there are no specs to verify here",
+                                  {},
                                   "write a `spec` with `ensures` or `aborts_if`"});
     }
     return checked;
@@ -89,8 +108,11 @@ class MoveProver : public Prover {
   }
 
   std::vector<move::Package> load(const fs::path& file) const {
-    const auto home = find_upwards(file.parent_path(), [](const fs::path& folder) { return fs::exists(folder / move::manifest_name); });
-    return home ? move::load_packages(*home, options_.move.load) : move::load_loose_files(file.parent_path(), {&file, 1}, options_.move.load);
+    const auto home = find_upwards(file.parent_path(), [](const fs::path& folder) {
+      return fs::exists(folder / move::manifest_name);
+    });
+    return home ? move::load_packages(*home, options_.move.load)
+                : move::load_loose_files(file.parent_path(), {&file, 1}, options_.move.load);
   }
 
   Context& context_;
@@ -104,6 +126,8 @@ class MoveProver : public Prover {
 
 }  // namespace
 
-std::unique_ptr<Prover> make_move_prover(Context& context) { return std::make_unique<MoveProver>(context); }
+std::unique_ptr<Prover> make_move_prover(Context& context) {
+  return std::make_unique<MoveProver>(context);
+}
 
 }  // namespace assay::verify

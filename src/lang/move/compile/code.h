@@ -12,22 +12,22 @@ namespace assay::move {
 /// register b refers to or, with `is_direct`, that register itself. "Operand c" is register c or,
 /// with `is_immediate`, the number c. A list is an offset into `Code::operands`.
 enum class Opcode : std::uint8_t {
-  Jump,           // to a
-  JumpIfWords,    // to a, if the order of word b and operand c is in `detail`
-  JumpIfVariant,  // to a, if "place b is variant c" is `detail`
-  Return,         // list b
-  Abort,          // with code b
-  Call,           // link a; list b of arguments, list c of targets
-  CallClosure,    // closure a; list b of arguments, list c of targets
-  LoadWord,       // a = b + (c << 32)
-  LoadConstant,   // a = constant b
-  CopyWord,       // a = b
-  Take,           // a = listed operand b
-  BorrowLocal,    // a = &b
-  Field,          // a = &(place b).c, or with `reads` a copy
-  VariantField,   // as Field, with the offset for each variant in list c
-  Read,           // a = place b
-  Write,          // place b = listed operand c
+  Jump,            // to a
+  JumpIfWords,     // to a, if the order of word b and operand c is in `detail`
+  JumpIfVariant,   // to a, if "place b is variant c" is `detail`
+  Return,          // list b
+  Abort,           // with code b
+  Call,            // link a; list b of arguments, list c of targets
+  CallClosure,     // closure a; list b of arguments, list c of targets
+  LoadWord,        // a = b + (c << 32)
+  LoadConstant,    // a = constant b
+  CopyWord,        // a = b
+  Take,            // a = listed operand b
+  BorrowLocal,     // a = &b
+  Field,           // a = &(place b).c, or with `reads` a copy
+  VariantField,    // as Field, with the offset for each variant in list c
+  Read,            // a = place b
+  Write,           // place b = listed operand c
   WordArithmetic,  // a = b `op` operand c, on words; `detail` is the width
   Arithmetic,      // the same, at any width
   Negate,          // a = -b

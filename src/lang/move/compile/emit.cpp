@@ -240,7 +240,8 @@ class Emitter {
       add(step_->kind == Kind::Cast ? Opcode::Cast : Opcode::Negate, target(), source(), 0, width);
       return;
     }
-    add(is_word(type) ? Opcode::WordArithmetic : Opcode::Arithmetic, target(), source(), second(), width);
+    add(is_word(type) ? Opcode::WordArithmetic : Opcode::Arithmetic, target(), source(), second(),
+        width);
   }
 
   void emit_comparison() {

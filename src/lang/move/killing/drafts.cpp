@@ -16,7 +16,8 @@ namespace {
 /// As much as `mutate` gives a test before it takes a mutant to be endless.
 constexpr std::uint64_t ample_steps = 36'000'000;
 constexpr std::string_view preface =
-    "    // Written by `assay mutate`. These tests record what the code does now, which may not be\n"
+    "    // Written by `assay mutate`. These tests record what the code does now, which may not "
+    "be\n"
     "    // what was meant: check each expected value.\n";
 
 /// Adds drafts to the ends of their modules.
@@ -84,7 +85,8 @@ std::unique_ptr<Suite> compile(const Hunt& hunt, std::span<const Draft> drafts) 
   Options options = hunt.options;
   options.filter.clear();
   try {
-    return std::make_unique<Suite>(Insertions(drafts).applied_to(hunt.suite.program().packages()), options, hunt.settings, hunt.workers);
+    return std::make_unique<Suite>(Insertions(drafts).applied_to(hunt.suite.program().packages()),
+                                   options, hunt.settings, hunt.workers);
   } catch (const report::Refusal&) {
     return nullptr;
   }
@@ -101,7 +103,8 @@ void keep_compiling(const Hunt& hunt, std::span<const Draft> drafts, std::vector
 }
 
 /// What each draft really kills, which is nothing if it fails on the original.
-std::vector<std::set<std::size_t>> run_drafts(const Suite& suite, std::span<const Draft> drafts, std::span<const Quarry> quarry) {
+std::vector<std::set<std::size_t>> run_drafts(const Suite& suite, std::span<const Draft> drafts,
+                                              std::span<const Quarry> quarry) {
   const CallGraph graph(suite.program());
   Machine machine(suite.program(), suite.machine_options());
   const std::vector<std::string> names = Insertions(drafts).names;
@@ -125,7 +128,8 @@ std::vector<std::set<std::size_t>> run_drafts(const Suite& suite, std::span<cons
       const bool is_meant = drafts[draft].kills.contains(one);
       machine.limit_steps(is_meant ? ample_steps : proof::trial_options().limits.steps);
       const Outcome outcome = run_test(machine, *test);
-      const bool is_cut_short = !is_meant && outcome.failure && outcome.failure->status == Status::OutOfGas;
+      const bool is_cut_short =
+          !is_meant && outcome.failure && outcome.failure->status == Status::OutOfGas;
       if (!is_cut_short && judge(*test, outcome) == TestVerdict::Fail) {
         kills[draft].insert(one);
       }

@@ -28,10 +28,14 @@ struct Candidate {
 /// The search for the mutants of one function, through calls of one function.
 class Search {
  public:
-  Search(const Hunt& hunt, const proof::Library& library, const Function& target, std::span<const Function* const> tests,
-         std::span<Quarry> quarry, std::span<const std::size_t> own)
-      : hunt_(hunt), target_(target), quarry_(quarry),
-        original_(library.program(), proof::trial_options()), mutant_(library.program(), proof::trial_options()),
+  Search(const Hunt& hunt, const proof::Library& library, const Function& target,
+         std::span<const Function* const> tests, std::span<Quarry> quarry,
+         std::span<const std::size_t> own)
+      : hunt_(hunt),
+        target_(target),
+        quarry_(quarry),
+        original_(library.program(), proof::trial_options()),
+        mutant_(library.program(), proof::trial_options()),
         inventor_(library, target, tests, hunt.settings.seed.value_or(0), original_),
         comparer_(library, hunt.solver, hunt.time) {
     for (const std::size_t one : own) {
@@ -59,7 +63,8 @@ class Search {
 
  private:
   bool is_killed(std::size_t one) const {
-    return std::ranges::any_of(candidates_, [&](const Candidate& candidate) { return candidate.kills.contains(one); });
+    return std::ranges::any_of(
+        candidates_, [&](const Candidate& candidate) { return candidate.kills.contains(one); });
   }
 
   std::optional<Candidate> candidate_of(std::optional<Scenario> scenario) {
@@ -67,12 +72,16 @@ class Search {
       return std::nullopt;
     }
     Playback playback = play(*scenario, original_);
-    const bool is_usable = playback.begun == scenario->actions.size() && playback.effect.is_telling() && !playback.effect.is_endless();
-    return is_usable ? std::optional(Candidate{*std::move(scenario), std::move(playback)}) : std::nullopt;
+    const bool is_usable = playback.begun == scenario->actions.size() &&
+                           playback.effect.is_telling() && !playback.effect.is_endless();
+    return is_usable ? std::optional(Candidate{*std::move(scenario), std::move(playback)})
+                     : std::nullopt;
   }
 
   const Observation& observation_of(Candidate& candidate) {
-    return candidate.observation ? *candidate.observation : candidate.observation.emplace(observe(candidate.scenario, original_));
+    return candidate.observation
+               ? *candidate.observation
+               : candidate.observation.emplace(observe(candidate.scenario, original_));
   }
 
   void try_on(std::size_t one, std::span<Candidate> candidates) {
@@ -86,7 +95,9 @@ class Search {
       }
       const auto shows = [&] {
         const std::vector<std::string> seen = observe(candidate.scenario, mutant_).checks;
-        return std::ranges::any_of(observation_of(candidate).checks, [&](const std::string& check) { return std::ranges::count(seen, check) == 0; });
+        return std::ranges::any_of(observation_of(candidate).checks, [&](const std::string& check) {
+          return std::ranges::count(seen, check) == 0;
+        });
       };
       if (before.failure || after.effect.failure || shows()) {
         candidate.kills.insert(one);
@@ -129,14 +140,11 @@ class Search {
       quarry_[one].is_equivalent = true;
       return;
     }
-    for (const auto reading : {proof::Encoder::Reading::CodeWithinSpecs, proof::Encoder::Reading::Code}) {
-      const auto found = comparer_.tell_apart(target_, patch, reading, mutant_);
-      if (!found) {
-        continue;
-      }
+    if (const auto found = comparer_.tell_apart(target_, patch, mutant_)) {
       quarry_[one].difference = found->text;
       inventor_.favour(found->input);
-      if (adopt(one, inventor_.arrange(found->input, false)) || invent_for(one, false) || adopt(one, inventor_.arrange(found->input, true))) {
+      if (adopt(one, inventor_.arrange(found->input, false)) || invent_for(one, false) ||
+          adopt(one, inventor_.arrange(found->input, true))) {
         return;
       }
     }
@@ -149,9 +157,9 @@ class Search {
   bool replace(Candidate& candidate, std::optional<Scenario> scenario) {
     auto other = candidate_of(std::move(scenario));
     const bool is_as_good = other && std::ranges::all_of(candidate.kills, [&](std::size_t one) {
-      try_on(one, {&*other, 1});
-      return other->kills.contains(one);
-    });
+                              try_on(one, {&*other, 1});
+                              return other->kills.contains(one);
+                            });
     if (is_as_good) {
       candidate = *std::move(other);
     }
@@ -164,11 +172,13 @@ class Search {
       replace(candidate, candidate.scenario.without(at));
     }
     for (std::size_t at = 0; at < candidate.scenario.actions.size(); ++at) {
-      for (std::size_t position = 0; position < candidate.scenario.actions[at].arguments.size(); ++position) {
+      for (std::size_t position = 0; position < candidate.scenario.actions[at].arguments.size();
+           ++position) {
         for (const std::uint64_t round : {1, 2, 10, 100, 1000, 1'000'000}) {
           Scenario other = candidate.scenario;
           Argument& argument = other.actions[at].arguments[position];
-          const bool is_rounder = argument.type->is(Type::Kind::Integer) && !argument.variable && Integer::of(round) < argument.literal.number;
+          const bool is_rounder = argument.type->is(Type::Kind::Integer) && !argument.variable &&
+                                  Integer::of(round) < argument.literal.number;
           argument.literal.number = Integer::of(round);
           if (!is_rounder || replace(candidate, std::move(other))) {
             break;
@@ -181,20 +191,27 @@ class Search {
   std::string difference_in(const Candidate& candidate, std::size_t one) {
     const proof::Mutated mutated(*patches_.at(one), mutant_);
     const Program& program = original_.program();
-    const auto outcome = [&](const Playback& playback) { return describe(program.model().types(), target_, playback.input, playback.effect); };
-    return fmt::format("in `{}`, the original {}, and the mutant {}", brief_text(program, candidate.scenario),
-                       outcome(candidate.playback), outcome(play(candidate.scenario, mutant_)));
+    const auto outcome = [&](const Playback& playback) {
+      return describe(program.model().types(), target_, playback.input, playback.effect);
+    };
+    return fmt::format("in `{}`, the original {}, and the mutant {}",
+                       brief_text(program, candidate.scenario), outcome(candidate.playback),
+                       outcome(play(candidate.scenario, mutant_)));
   }
 
   std::vector<Draft> drafts() {
-    std::ranges::stable_sort(candidates_, {}, [](const Candidate& one) { return one.scenario.actions.size(); });
+    std::ranges::stable_sort(candidates_, {},
+                             [](const Candidate& one) { return one.scenario.actions.size(); });
     std::vector<std::set<std::size_t>> kills;
     std::ranges::transform(candidates_, std::back_inserter(kills), &Candidate::kills);
     std::vector<Draft> all;
     for (const std::size_t at : fewest_that_kill(kills)) {
       Candidate& chosen = candidates_[at];
       simplify(chosen);
-      all.push_back({&target_, test_text(original_.program(), chosen.scenario, chosen.playback, observation_of(chosen)), chosen.kills});
+      all.push_back(
+          {&target_,
+           test_text(original_.program(), chosen.scenario, chosen.playback, observation_of(chosen)),
+           chosen.kills});
       for (const std::size_t one : chosen.kills) {
         quarry_[one].difference = difference_in(chosen, one);
       }
@@ -223,9 +240,10 @@ const Function& function_named(const CallGraph& graph, const std::string& name) 
 std::vector<const Function*> targets_for(const CallGraph& graph, const Function& function) {
   constexpr std::size_t most_hosts = 3;
   std::vector<const Function*> targets;
-  std::ranges::copy_if(graph.hosts_of(function), std::back_inserter(targets), [](const Function* host) {
-    return !is_for_tests(*host) && is_callable(*host, *host->module);
-  });
+  std::ranges::copy_if(graph.hosts_of(function), std::back_inserter(targets),
+                       [](const Function* host) {
+                         return !is_for_tests(*host) && is_callable(*host, *host->module);
+                       });
   targets.resize(std::min(targets.size(), most_hosts));
   return proof::stands_alone(function) ? std::vector{&function} : targets;
 }
@@ -235,7 +253,8 @@ std::vector<const Function*> targets_for(const CallGraph& graph, const Function&
 std::unique_ptr<Patch> patch_of(const CallGraph& graph, const Quarry& quarry) {
   const Function& function = function_named(graph, quarry.function);
   const std::uint32_t begin = function.body.begin + quarry.offset;
-  return std::make_unique<Patch>(graph, function, Span{function.body.source, begin, begin + quarry.size}, quarry.replacement);
+  return std::make_unique<Patch>(
+      graph, function, Span{function.body.source, begin, begin + quarry.size}, quarry.replacement);
 }
 
 std::vector<Draft> draft_tests(const Hunt& hunt, std::span<Quarry> quarry) {
@@ -248,7 +267,9 @@ std::vector<Draft> draft_tests(const Hunt& hunt, std::span<Quarry> quarry) {
   }
   std::vector<std::vector<std::size_t>> groups;
   for (std::size_t at = 0; at < quarry.size(); ++at) {
-    (at > 0 && quarry[at].function == quarry[at - 1].function ? groups.back() : groups.emplace_back()).push_back(at);
+    (at > 0 && quarry[at].function == quarry[at - 1].function ? groups.back()
+                                                              : groups.emplace_back())
+        .push_back(at);
   }
   std::vector<std::vector<Draft>> drafts(groups.size());
   report::Progress progress("explain", quarry.size());
@@ -258,7 +279,9 @@ std::vector<Draft> draft_tests(const Hunt& hunt, std::span<Quarry> quarry) {
     const auto tests = tests_of.find(&function);
     for (const Function* target : targets_for(hunt.graph, function)) {
       if (!left.empty() && !hunt.solver.is_out_of_time()) {
-        Search search(hunt, library, *target, tests == tests_of.end() ? std::vector<const Function*>() : tests->second, quarry, left);
+        Search search(hunt, library, *target,
+                      tests == tests_of.end() ? std::vector<const Function*>() : tests->second,
+                      quarry, left);
         std::ranges::move(search.run(), std::back_inserter(drafts[at]));
       }
       std::erase_if(left, [&](std::size_t one) { return !quarry[one].difference.empty(); });

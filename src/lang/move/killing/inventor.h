@@ -12,8 +12,8 @@ namespace assay::move::killing {
 class Inventor {
  public:
   /// `tests` are the existing ones that reach the function, whose values are tried first.
-  Inventor(const proof::Library& library, const Function& target, std::span<const Function* const> tests,
-           std::uint64_t seed, Machine& machine);
+  Inventor(const proof::Library& library, const Function& target,
+           std::span<const Function* const> tests, std::uint64_t seed, Machine& machine);
 
   /// One whose set-up passes. With `may_pack`, a struct need not come from a function.
   std::optional<Scenario> invent(bool may_pack);
@@ -30,7 +30,9 @@ class Inventor {
   void consider_for_set_up(const Function& function);
   std::size_t below(std::size_t count) { return random_() % count; }
   template <typename T>
-  const T& one_of(const std::vector<T>& all) { return all[below(all.size())]; }
+  const T& one_of(const std::vector<T>& all) {
+    return all[below(all.size())];
+  }
   Integer number(Width width);
   ConstantValue literal(const Type* type);
   /// Calls that give, or else that change, a value of this type.
@@ -39,8 +41,10 @@ class Inventor {
   std::optional<Argument> complete(Action action, const Maker& make, Scenario& into);
   std::optional<Argument> any(const Type* type, int depth, Scenario& into);
   std::optional<Argument> any_struct(const Type* type, int depth, Scenario& into);
-  std::optional<Argument> exactly(const Type* type, const ConstantValue& value, int depth, Scenario& into);
-  std::optional<Argument> by_constructor(const Type* type, const ConstantValue& value, int depth, Scenario& into);
+  std::optional<Argument> exactly(const Type* type, const ConstantValue& value, int depth,
+                                  Scenario& into);
+  std::optional<Argument> by_constructor(const Type* type, const ConstantValue& value, int depth,
+                                         Scenario& into);
   /// Whether the first `count` actions pass, perhaps with other literals.
   bool repair(Scenario& scenario, std::size_t count);
   Action making(const Type* type, const ConstantValue& shape) const;

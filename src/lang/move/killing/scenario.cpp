@@ -13,17 +13,23 @@ bool match(const Type* pattern, const Type* type, std::vector<const Type*>& argu
     const Type*& bound = arguments[pattern->index];
     return std::exchange(bound, bound != nullptr ? bound : type) == nullptr || bound == type;
   }
-  return pattern == type || (pattern->has_parameter && pattern->kind == type->kind && pattern->structure == type->structure &&
+  return pattern == type || (pattern->has_parameter && pattern->kind == type->kind &&
+                             pattern->structure == type->structure &&
                              std::ranges::equal(pattern->arguments, type->arguments,
-                                                [&](const Type* one, const Type* other) { return match(one, other, arguments); }));
+                                                [&](const Type* one, const Type* other) {
+                                                  return match(one, other, arguments);
+                                                }));
 }
 
-proof::Effect perform(const Action& action, const std::vector<ConstantValue>& given, Machine& machine) {
+proof::Effect perform(const Action& action, const std::vector<ConstantValue>& given,
+                      Machine& machine) {
   if (action.kind == Action::Kind::Call) {
     return proof::call_in(machine, *action.function, action.type_arguments, given);
   }
   if (action.kind != Action::Kind::Publish) {
-    return {.outputs = {action.kind == Action::Kind::Keep ? given[0] : ConstantValue{Integer::of(action.variant), given, true}}};
+    return {.outputs = {action.kind == Action::Kind::Keep
+                            ? given[0]
+                            : ConstantValue{Integer::of(action.variant), given, true}}};
   }
   const bool is_new = proof::publish(machine, action.arguments[1].type, given[0].number, given[1]);
   return {is_new ? std::nullopt : std::optional(Failure(Status::Unsupported))};
@@ -54,7 +60,9 @@ std::optional<Scenario> Scenario::without(std::size_t action) const {
       if (argument.variable >= first && argument.variable < first + gone->results.size()) {
         return std::nullopt;
       }
-      argument.variable = argument.variable >= first ? argument.variable.value_or(0) - gone->results.size() : argument.variable;
+      argument.variable = argument.variable >= first
+                              ? argument.variable.value_or(0) - gone->results.size()
+                              : argument.variable;
     }
     rest.add(std::move(later));
   }
@@ -67,7 +75,8 @@ Playback play(const Scenario& scenario, Machine& machine) {
   for (const Action& action : scenario.actions) {
     std::vector<ConstantValue> given;
     for (const Argument& argument : action.arguments) {
-      given.push_back(argument.variable ? playback.variables[*argument.variable] : argument.literal);
+      given.push_back(argument.variable ? playback.variables[*argument.variable]
+                                        : argument.literal);
     }
     if (++playback.begun == scenario.actions.size()) {
       playback.input = {action.type_arguments, given, proof::storage_of(machine)};
@@ -90,10 +99,12 @@ Playback play(const Scenario& scenario, Machine& machine) {
 }
 
 bool is_plain(const Type* type) {
-  return type->is(Type::Kind::Vector) ? is_plain(type->element()) : type->kind <= Type::Kind::Address;
+  return type->is(Type::Kind::Vector) ? is_plain(type->element())
+                                      : type->kind <= Type::Kind::Address;
 }
 
-std::optional<std::vector<const Type*>> instance_for(const Function& function, const Type* pattern, const Type* type) {
+std::optional<std::vector<const Type*>> instance_for(const Function& function, const Type* pattern,
+                                                     const Type* type) {
   std::vector<const Type*> arguments(function.type_parameters.size());
   if (!match(pattern, type, arguments)) {
     return std::nullopt;
@@ -108,25 +119,28 @@ std::optional<std::vector<const Type*>> instance_for(const Function& function, c
 }
 
 bool is_callable(const Function& function, const Module& from) {
-  return is_visible(function, from) && !function.is_native && !function.has("test") && proof::stands_alone(function) &&
-         function.module->kind == Module::Kind::Module;
+  return is_visible(function, from) && !function.is_native && !function.has("test") &&
+         proof::stands_alone(function) && function.module->kind == Module::Kind::Module;
 }
 
 std::vector<std::size_t> fewest_that_kill(const std::vector<std::set<std::size_t>>& kills) {
   std::map<std::size_t, std::size_t> killers;
   std::vector<std::size_t> chosen;
   const auto gain = [&](const std::set<std::size_t>& test) {
-    return std::ranges::count_if(test, [&](std::size_t mutant) { return !killers.contains(mutant); });
+    return std::ranges::count_if(test,
+                                 [&](std::size_t mutant) { return !killers.contains(mutant); });
   };
-  for (auto best = std::ranges::max_element(kills, {}, gain); best != kills.end() && gain(*best) > 0;
-       best = std::ranges::max_element(kills, {}, gain)) {
+  for (auto best = std::ranges::max_element(kills, {}, gain);
+       best != kills.end() && gain(*best) > 0; best = std::ranges::max_element(kills, {}, gain)) {
     chosen.push_back(best - kills.begin());
     std::ranges::for_each(*best, [&](std::size_t mutant) { ++killers[mutant]; });
   }
   // An early choice may have been made needless by later ones.
   std::erase_if(chosen, [&](std::size_t test) {
-    const bool is_needless = std::ranges::all_of(kills[test], [&](std::size_t mutant) { return killers[mutant] > 1; });
-    std::ranges::for_each(kills[test], [&](std::size_t mutant) { killers[mutant] -= is_needless ? 1 : 0; });
+    const bool is_needless =
+        std::ranges::all_of(kills[test], [&](std::size_t mutant) { return killers[mutant] > 1; });
+    std::ranges::for_each(kills[test],
+                          [&](std::size_t mutant) { killers[mutant] -= is_needless ? 1 : 0; });
     return is_needless;
   });
   std::ranges::sort(chosen);

@@ -62,7 +62,8 @@ Playback play(const Scenario& scenario, Machine& machine);
 bool is_plain(const Type* type);
 /// The arguments under which `pattern`, in a function's own type parameters, is `type`. Those that
 /// this leaves open are `u64`.
-std::optional<std::vector<const Type*>> instance_for(const Function& function, const Type* pattern, const Type* type);
+std::optional<std::vector<const Type*>> instance_for(const Function& function, const Type* pattern,
+                                                     const Type* type);
 /// Whether a test in that module may call it.
 bool is_callable(const Function& function, const Module& from);
 

@@ -23,7 +23,9 @@ class Patch {
 
   const Function& function() const { return function_; }
   /// Of any function, with this patch in place.
-  const Body& body_of(const Function& one) const { return &one == &function_ ? *body_ : program_.body(one); }
+  const Body& body_of(const Function& one) const {
+    return &one == &function_ ? *body_ : program_.body(one);
+  }
 
   /// While this lives, the machine runs the patched code.
   class Installed {

@@ -90,7 +90,9 @@ Transcript read_transcript(std::string_view output) {
 std::optional<double> prover_time_in(std::span<const std::string> arguments) {
   const std::string all = fmt::format("{}", fmt::join(arguments, " "));
   const std::vector<std::string_view> words = split(all, " =");
-  const auto flag = std::ranges::find_if(words, [](std::string_view word) { return word == "--timeout" || word == "-T" || word == "--vc-timeout"; });
+  const auto flag = std::ranges::find_if(words, [](std::string_view word) {
+    return word == "--timeout" || word == "-T" || word == "--vc-timeout";
+  });
   if (flag == words.end()) {
     return std::nullopt;
   }
@@ -117,9 +119,12 @@ std::optional<double> prover_time_in(const fs::path& settings) {
 
 Transcript read_prover_transcript(std::string_view output) {
   Transcript said{.has_passed = contains(output, R"("Result": "Success")")};
-  for (const std::string_view line : contains(output, "verification errors") ? split_lines(output) : std::vector<std::string_view>()) {
+  for (const std::string_view line : contains(output, "verification errors")
+                                         ? split_lines(output)
+                                         : std::vector<std::string_view>()) {
     constexpr std::string_view mark = "error: ";
-    if (line.starts_with(mark) && !contains(line, "out of resources") && !contains(line, "timeout") && !contains(line, "inconclusive")) {
+    if (line.starts_with(mark) && !contains(line, "out of resources") &&
+        !contains(line, "timeout") && !contains(line, "inconclusive")) {
       said.failed.emplace_back(line.substr(mark.size()));
     }
   }

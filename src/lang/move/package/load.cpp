@@ -322,7 +322,8 @@ std::vector<fs::path> move_files_in(const fs::path& folder) {
   return files;
 }
 
-std::vector<Package> load_loose_files(const fs::path& folder, std::span<const fs::path> files, const LoadOptions& options) {
+std::vector<Package> load_loose_files(const fs::path& folder, std::span<const fs::path> files,
+                                      const LoadOptions& options) {
   std::vector<Package> packages(1);
   packages[0].folder = folder;
   packages[0].addresses = options.addresses;

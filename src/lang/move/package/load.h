@@ -24,7 +24,7 @@ std::vector<Package> load_packages(const fs::path& folder, const LoadOptions& op
 
 /// One package of just these files.
 std::vector<Package> load_loose_files(const fs::path& folder, std::span<const fs::path> files,
- const LoadOptions& options);
+                                      const LoadOptions& options);
 
 /// The `.move` files beneath a folder, in order.
 std::vector<fs::path> move_files_in(const fs::path& folder);

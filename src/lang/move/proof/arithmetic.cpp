@@ -41,7 +41,8 @@ Term Theory::shift(Operator op, Term left, Term right, unsigned width) {
   }
   // Code aborts past the width, and a spec says nothing there.
   const bool is_within = width < 256 || within(right, {0, width}).is_true();
-  Term shifted = is_within ? by(0) : terms_.apply(fmt::format("shift{}", name_of(op)), {}, {left, right});
+  Term shifted =
+      is_within ? by(0) : terms_.apply(fmt::format("shift{}", name_of(op)), {}, {left, right});
   for (unsigned bits = width + 1; bits-- > 0;) {
     const Term is_it = smt::equal(right, number(bits));
     shifted = is_it.is_false() ? shifted : choice(is_it, by(bits), shifted);
@@ -72,20 +73,26 @@ Term Theory::bit_and(Term left, Term right) {
   }
   const Term both = terms_.make(smt::Op::BitAnd, {left, right});
   // Built so, the first part is not folded away by the range that it states.
-  const Term is_negative = both.is_constant() ? truth(false) : terms_.make(smt::Op::Less, {both, number(0)});
-  define(implies(number(0) <= left && number(0) <= right, !is_negative && both <= left && both <= right));
+  const Term is_negative =
+      both.is_constant() ? truth(false) : terms_.make(smt::Op::Less, {both, number(0)});
+  define(implies(number(0) <= left && number(0) <= right,
+                 !is_negative && both <= left && both <= right));
   return both;
 }
 
 Term Theory::compute(Operator op, Term left, Term right, unsigned width) {
   const bool is_bitwise = op >= Operator::BitAnd && op <= Operator::BitXor;
-  if (is_bitwise && !left.is_constant() && is_table(left) && (right.is_constant() || !is_table(right))) {
+  if (is_bitwise && !left.is_constant() && is_table(left) &&
+      (right.is_constant() || !is_table(right))) {
     std::swap(left, right);
   }
   const bool is_left = op == Operator::Remainder && right.is_constant();
-  if (const Term table = is_left ? left : right; (is_left || is_bitwise) && !table.is_constant() && is_table(table) &&
-                                                 (is_left || left.is_constant() || !is_table(left))) {
-    const auto with = [&](Term row) { return is_left ? compute(op, row, right, width) : compute(op, left, row, width); };
+  if (const Term table = is_left ? left : right;
+      (is_left || is_bitwise) && !table.is_constant() && is_table(table) &&
+      (is_left || left.is_constant() || !is_table(left))) {
+    const auto with = [&](Term row) {
+      return is_left ? compute(op, row, right, width) : compute(op, left, row, width);
+    };
     const Term first = with(table->operands[1]);
     return choice(table->operands[0], first, with(table->operands[2]));
   }

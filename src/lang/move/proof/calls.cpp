@@ -13,7 +13,8 @@ using Kind = SpecMember::Kind;
 template <typename T>
 class Restore {
  public:
-  Restore(T& variable, T value) : variable_(variable), old_(std::exchange(variable, std::move(value))) {}
+  Restore(T& variable, T value)
+      : variable_(variable), old_(std::exchange(variable, std::move(value))) {}
   Restore(const Restore&) = delete;
   Restore& operator=(const Restore&) = delete;
   ~Restore() { variable_ = std::move(old_); }
@@ -31,7 +32,8 @@ void Encoder::call_from_code(const Step& step) {
     made.types.push_back(library_.types().substitute(type, frame_->type_arguments));
   }
   for (std::size_t at = 0; at < step.sources.size(); ++at) {
-    const bool is_frozen = step.function != nullptr && !step.function->parameters[at].type->is_mutable();
+    const bool is_frozen =
+        step.function != nullptr && !step.function->parameters[at].type->is_mutable();
     made.arguments.push_back(is_frozen ? value_of(source(step, at)) : source(step, at));
   }
   if (step.function == nullptr) {
@@ -58,16 +60,21 @@ void Encoder::call(Call& call) {
   const std::string_view name = function.name.text();
   const bool is_intrinsic = has_specs() && library_.says(function, "intrinsic");
   // `object::exists_at` has a spec of its own in some releases.
-  const bool has_model = is_intrinsic || (function.is_native && !(has_specs() && module.is_standard("object") && library_.says(function, "opaque")));
+  const bool has_model =
+      is_intrinsic || (function.is_native && !(has_specs() && module.is_standard("object") &&
+                                               library_.says(function, "opaque")));
   if (call_map(call, module, name) || (has_model && call_native(call, module, name)) ||
       (is_intrinsic && module.is_standard("vector") && call_vector_intrinsic(call, name))) {
     return;
   }
-  const std::vector<Clause> contract = is_checking() ? contract_of(call, false) : std::vector<Clause>();
-  const bool is_opaque = is_checking() && library_.says(function, "opaque") && (!is_intrinsic || function.is_native);
+  const std::vector<Clause> contract =
+      is_checking() ? contract_of(call, false) : std::vector<Clause>();
+  const bool is_opaque =
+      is_checking() && library_.says(function, "opaque") && (!is_intrinsic || function.is_native);
   if (function.is_native && pure_depth_ > 0) {
     call.results = results_of(theory_.any(library_.types().substitute(function.result, call.types),
-                                          full_name(function) + key_of(call.types), theory_.leaves(call.arguments)));
+                                          full_name(function) + key_of(call.types),
+                                          theory_.leaves(call.arguments)));
     return;
   }
   if (function.is_native && !is_opaque) {
@@ -83,7 +90,9 @@ void Encoder::call(Call& call) {
   } else if (pure_depth_ > 0) {
     call.results = results_of(call_pure(call, {&before, &before, pure_guard_ && here()}));
   } else if (has_specs()) {
-    throw Unsupported(fmt::format("the recursion through {}, unless it is opaque", short_name(function)), call.span);
+    throw Unsupported(
+        fmt::format("the recursion through {}, unless it is opaque", short_name(function)),
+        call.span);
   } else {
     record_.is_cut_short = record_.is_cut_short || here();
     narrow(truth(false));
@@ -102,7 +111,8 @@ void Encoder::call(Call& call) {
   }
 }
 
-void Encoder::check_preconditions(const Call& call, std::span<const Clause> contract, bool is_opaque) {
+void Encoder::check_preconditions(const Call& call, std::span<const Clause> contract,
+                                  bool is_opaque) {
   for (const Clause& clause : contract) {
     if (!clause.is(Kind::Requires) && !clause.is(Kind::Invariant)) {
       continue;
@@ -116,7 +126,8 @@ void Encoder::check_preconditions(const Call& call, std::span<const Clause> cont
     } else if (is_opaque) {
       const Function& caller = frame_->function();
       assume(holds(clause, moment));
-      rely({short_name(caller), "it must meet the preconditions of what it calls", caller.name, &caller});
+      rely({short_name(caller), "it must meet the preconditions of what it calls", caller.name,
+            &caller});
     }
   }
 }
@@ -125,15 +136,19 @@ void Encoder::check_preconditions(const Call& call, std::span<const Clause> cont
 void Encoder::forget_effects(Call& call, std::span<const Clause> contract, const State& before) {
   std::set<const Type*> named;
   for (const Clause& clause : contract) {
-    for (const Expr* target : clause.is(Kind::Modifies) ? clause.member->operands : std::span<Expr*>()) {
+    for (const Expr* target :
+         clause.is(Kind::Modifies) ? clause.member->operands : std::span<Expr*>()) {
       const auto [type, address] = modified_by(*target, *clause.names, before);
       require_permission(type, address, call.span);
       named.insert(type);
       const std::string name = storage_of(type);
       const Symbolic key = Theory::scalar(&types::address, address);
       const Symbolic old = memory(name, state_);
-      const Entry changed = {theory_.any(&types::boolean, theory_.fresh_name())->term, theory_.any(type, theory_.fresh_name())};
-      replace_memory(name, theory_.choose(changed.is_present, theory_.set(old, {.key = key}, changed.value), theory_.without(old, key)));
+      const Entry changed = {theory_.any(&types::boolean, theory_.fresh_name())->term,
+                             theory_.any(type, theory_.fresh_name())};
+      replace_memory(
+          name, theory_.choose(changed.is_present, theory_.set(old, {.key = key}, changed.value),
+                               theory_.without(old, key)));
     }
   }
   for (const Type* type : library_.written_by(*call.function, call.types)) {
@@ -145,7 +160,8 @@ void Encoder::forget_effects(Call& call, std::span<const Clause> contract, const
   for (const Symbolic& argument : call.arguments) {
     // To the prover, a handle does not change when it emits.
     const Struct* structure = argument->type->dereferenced()->structure;
-    if (!argument->targets.empty() && (structure == nullptr || !structure->module->is_standard("event"))) {
+    if (!argument->targets.empty() &&
+        (structure == nullptr || !structure->module->is_standard("event"))) {
       write(argument, theory_.any(value_of(argument)->type, theory_.fresh_name()));
     }
   }
@@ -155,9 +171,12 @@ void Encoder::assume_outcome(Call& call, std::span<const Clause> contract, const
   const Moment moment{&state_, &before, truth(true)};
   for (const Type* generic : flattened(call.function->result)) {
     if (generic->is_mutable()) {
-      throw Unsupported(fmt::format("the opaque {}, which returns a mutable reference", short_name(*call.function)), call.span);
+      throw Unsupported(fmt::format("the opaque {}, which returns a mutable reference",
+                                    short_name(*call.function)),
+                        call.span);
     }
-    call.results.push_back(theory_.any(library_.types().substitute(generic, call.types), theory_.fresh_name()));
+    call.results.push_back(
+        theory_.any(library_.types().substitute(generic, call.types), theory_.fresh_name()));
   }
   for (const Clause& clause : contract) {
     if (clause.is(Kind::Update)) {
@@ -170,9 +189,10 @@ void Encoder::assume_outcome(Call& call, std::span<const Clause> contract, const
     }
   }
   std::ranges::move(events_of(contract, before), std::back_inserter(events_));
-  const bool tells_all = std::ranges::any_of(contract, [](const Clause& one) { return one.is(Kind::Emits); })
-                             ? !library_.says(*call.function, "emits_is_partial")
-                             : library_.says(*call.function, "emits_is_strict") || !library_.may_emit(*call.function);
+  const bool tells_all =
+      std::ranges::any_of(contract, [](const Clause& one) { return one.is(Kind::Emits); })
+          ? !library_.says(*call.function, "emits_is_partial")
+          : library_.says(*call.function, "emits_is_strict") || !library_.may_emit(*call.function);
   if (!tells_all) {
     events_.push_back({.when = here(), .span = call.span});
   }
@@ -180,18 +200,26 @@ void Encoder::assume_outcome(Call& call, std::span<const Clause> contract, const
 
 void Encoder::call_opaque(Call& call, std::span<const Clause> contract, const State& before) {
   const Function& function = *call.function;
-  const bool is_abstract = std::ranges::any_of(contract, [](const Clause& one) { return one.is_abstract && !one.is_concrete; });
+  const bool is_abstract = std::ranges::any_of(
+      contract, [](const Clause& one) { return one.is_abstract && !one.is_concrete; });
   if (function.is_native || is_abstract) {
-    rely({short_name(function), function.is_native ? "the spec of a native function" : "its `[abstract]` conditions are never checked",
-          function.name, nullptr, function.is_native ? function.module->numeric_address == Integer::of(1) : function.module->is_standard("error")});
+    rely({short_name(function),
+          function.is_native ? "the spec of a native function"
+                             : "its `[abstract]` conditions are never checked",
+          function.name, nullptr,
+          function.is_native ? function.module->numeric_address == Integer::of(1)
+                             : function.module->is_standard("error")});
   } else if (!contract.empty() || library_.says(function, "aborts_if_is_strict")) {
     rely({short_name(function), "it is opaque", function.name, &function});
   }
   record_.abstraction = fmt::format("{} is known only by its spec", short_name(function));
   const AbortRules rules = abort_rules(function, contract, before);
-  const Term aborts = rules.is_complete ? rules.must : rules.must || theory_.any(&types::boolean, theory_.fresh_name())->term;
+  const Term aborts = rules.is_complete
+                          ? rules.must
+                          : rules.must || theory_.any(&types::boolean, theory_.fresh_name())->term;
   if (!aborts.is_false()) {
-    const Term code = theory_.terms().apply(theory_.fresh_name(), {false, smt::Range{-1, range_of(Width::U64).most}});
+    const Term code = theory_.terms().apply(theory_.fresh_name(),
+                                            {false, smt::Range{-1, range_of(Width::U64).most}});
     assume(rules.allows_code ? implies(aborts, rules.allows_code(code)) : truth(true));
     abort_if(aborts, code, function.module);
   }
@@ -214,7 +242,9 @@ Symbolic Encoder::unfold(const std::string& name, const Type* result, std::vecto
                          const Moment& moment, const std::function<Symbolic(const Moment&)>& body) {
   constexpr int depth_when_known = 70;
   const bool is_known = std::ranges::all_of(arguments, &Term::is_constant);
-  const int most = is_known ? depth_when_known : options_.bound ? static_cast<int>(*options_.bound) + 3 : 2;
+  const int most = is_known         ? depth_when_known
+                   : options_.bound ? static_cast<int>(*options_.bound) + 3
+                                    : 2;
   Symbolic value = theory_.unknown(result, name, arguments);
   if (moment.guard.is_false()) {
     return value;
@@ -247,20 +277,24 @@ Symbolic Encoder::call_pure(Call call, const Moment& moment) {
     for (std::size_t at = 0; at < call.arguments.size(); ++at) {
       if (function.parameters[at].type->is_mutable()) {
         state_.cells.push_back(call.arguments[at]);
-        call.arguments[at] = reference(function.parameters[at].type, {.cell = state_.cells.size() - 1});
+        call.arguments[at] =
+            reference(function.parameters[at].type, {.cell = state_.cells.size() - 1});
       }
     }
     this->call(call);
     if (is_dead()) {
       return theory_.unspecified(result);
     }
-    std::ranges::transform(call.results, call.results.begin(), [&](const Symbolic& one) { return value_of(one); });
-    return call.results.size() == 1 ? call.results[0] : Theory::record(result, number(0), call.results);
+    std::ranges::transform(call.results, call.results.begin(),
+                           [&](const Symbolic& one) { return value_of(one); });
+    return call.results.size() == 1 ? call.results[0]
+                                    : Theory::record(result, number(0), call.results);
   };
   if (function.is_native || !library_.is_recursive(function)) {
     return body(moment);
   }
-  return unfold(full_name(function) + key_of(call.types) + version_of(*moment.now), result, theory_.leaves(call.arguments), moment, body);
+  return unfold(full_name(function) + key_of(call.types) + version_of(*moment.now), result,
+                theory_.leaves(call.arguments), moment, body);
 }
 
 }  // namespace assay::move::proof

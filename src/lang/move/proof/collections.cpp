@@ -22,7 +22,8 @@ Symbolic Theory::vector(const Type* type, Term size, std::function<Symbolic(Term
   auto lookup = [this, element = std::move(element)](const Symbolic& key) {
     return Entry{truth(true), element(key->term)};
   };
-  return std::make_shared<Datum>(Datum{Form::Vector, type, size, {}, std::make_shared<Collection>(Collection{std::move(lookup)})});
+  return std::make_shared<Datum>(Datum{
+      Form::Vector, type, size, {}, std::make_shared<Collection>(Collection{std::move(lookup)})});
 }
 
 Symbolic Theory::vector(const Type* type, std::vector<Symbolic> items) {
@@ -40,7 +41,8 @@ Symbolic Theory::vector(const Type* type, std::vector<Symbolic> items) {
 }
 
 Symbolic Theory::map(const Type* type, Term size, std::function<Entry(const Symbolic&)> find) {
-  return std::make_shared<Datum>(Datum{Form::Map, type, size, {}, std::make_shared<Collection>(Collection{std::move(find)})});
+  return std::make_shared<Datum>(
+      Datum{Form::Map, type, size, {}, std::make_shared<Collection>(Collection{std::move(find)})});
 }
 
 Symbolic Theory::empty_map(const Type* type) {
@@ -118,11 +120,13 @@ Symbolic Theory::reverse(const Symbolic& vector) {
 }
 
 Term Theory::contains(const Symbolic& vector, const Symbolic& item) {
-  return !for_each_index(number(0), vector->term, [&](Term index) { return !equal(at(vector, index), item); });
+  return !for_each_index(number(0), vector->term,
+                         [&](Term index) { return !equal(at(vector, index), item); });
 }
 
 Term Theory::index_of(const Symbolic& vector, const Symbolic& item) {
-  const Term first = terms_.apply("index_of" + shape_of(vector->type), {}, leaves(std::array{vector, item}));
+  const Term first =
+      terms_.apply("index_of" + shape_of(vector->type), {}, leaves(std::array{vector, item}));
   const Term is_found = is_index(first, vector->term) && equal(at(vector, first), item);
   const Term is_absent = smt::equal(first, number(-1));
   define((is_found || is_absent) &&
@@ -153,11 +157,16 @@ Symbolic Theory::identified(const Type* type, Term identity) {
     define(is_vector ? truth(true) : implies(exists, number(0) < size));
     return entry;
   };
-  return known = std::make_shared<Datum>(Datum{is_vector ? Form::Vector : Form::Map, type, size, {},
-                                               std::make_shared<Collection>(Collection{lookup, identity})});
+  return known = std::make_shared<Datum>(
+             Datum{is_vector ? Form::Vector : Form::Map,
+                   type,
+                   size,
+                   {},
+                   std::make_shared<Collection>(Collection{lookup, identity})});
 }
 
-Term Theory::for_each_key(const Symbolic& collection, const std::function<Term(const Symbolic&)>& holds) {
+Term Theory::for_each_key(const Symbolic& collection,
+                          const std::function<Term(const Symbolic&)>& holds) {
   if (collection->form == Form::Vector) {
     return for_each_index(number(0), collection->term,
                           [&](Term index) { return holds(scalar(&types::number, index)); });
@@ -180,7 +189,8 @@ Term Theory::identity_of(const Symbolic& collection) {
     for (int index = 0; index < size->value; ++index) {
       items.push_back(at(collection, number(index)));
     }
-    made = terms_.apply(fmt::format("list{}{}", items.size(), shape_of(collection->type)), {}, leaves(items));
+    made = terms_.apply(fmt::format("list{}{}", items.size(), shape_of(collection->type)), {},
+                        leaves(items));
   } else {
     // It is a function of the bound variables that its entries mention.
     const Symbolic other = unknown(collection->type, "other");
@@ -199,15 +209,17 @@ Term Theory::identity_of(const Symbolic& collection) {
 Term Theory::agree_at(const Symbolic& left, const Symbolic& right, const Symbolic& key) {
   const Entry one = find(left, key);
   const Entry other = find(right, key);
-  return smt::equal(one.is_present, other.is_present) && implies(one.is_present, equal(one.value, other.value));
+  return smt::equal(one.is_present, other.is_present) &&
+         implies(one.is_present, equal(one.value, other.value));
 }
 
 Term Theory::have_same_entries(const Symbolic& left, const Symbolic& right) {
   const Term same_size = smt::equal(left->term, right->term);
   return same_size.is_false()
              ? same_size
-             : same_size && for_each_key(right->term.is_constant() ? right : left,
-                                         [&](const Symbolic& key) { return agree_at(left, right, key); });
+             : same_size &&
+                   for_each_key(right->term.is_constant() ? right : left,
+                                [&](const Symbolic& key) { return agree_at(left, right, key); });
 }
 
 /// Collections with different identities differ in their size or at some key.

@@ -38,13 +38,16 @@ struct Difference {
 class Comparer {
  public:
   /// `time` is for each query.
-  Comparer(const Library& library, smt::Z3& solver, process::Seconds time) : library_(library), solver_(solver), time_(time) {}
+  Comparer(const Library& library, smt::Z3& solver, process::Seconds time)
+      : library_(library), solver_(solver), time_(time) {}
 
   /// Whether, on every input of every size and whatever the specs say, both end alike and leave
   /// the same behind.
   bool proves_equivalent(const Patch& patch) const;
   /// An input to `function`, which calls the patched one or is it. The VM has confirmed it.
-  std::optional<Difference> tell_apart(const Function& function, const Patch& patch, Encoder::Reading reading, Machine& machine) const;
+  /// One that the specs allow is preferred.
+  std::optional<Difference> tell_apart(const Function& function, const Patch& patch,
+                                       Machine& machine) const;
 
  private:
   struct Attempt {
@@ -53,6 +56,8 @@ class Comparer {
     bool blames_loops = false;
   };
 
+  std::optional<Difference> search(const Function& function, const Patch& patch,
+                                   Encoder::Reading reading, Machine& machine) const;
   Attempt try_to_prove(const Patch& patch, const Encoder::Options& options) const;
 
   const Library& library_;

@@ -18,7 +18,8 @@ bool is_applied_to(const SpecMember& apply, const Function& function) {
   for (const SpecMember::Target& target : apply.targets) {
     const bool is_public = function.visibility != Visibility::Private;
     if ((!target.visibility || (target.visibility.text() == "public") == is_public) &&
-        fnmatch(std::string(target.glob.text()).c_str(), std::string(function.name.text()).c_str(), 0) == 0) {
+        fnmatch(std::string(target.glob.text()).c_str(), std::string(function.name.text()).c_str(),
+                0) == 0) {
       is_named = !target.is_exception;
     }
   }
@@ -41,14 +42,17 @@ void Encoder::expand(const SpecBlock& block, Clause context, std::vector<Clause>
       continue;
     }
     const bool is_early = member.kind == Kind::Let && context.names->spec == nullptr;
-    context.names = bind(context.names, member.name.text(),
-                         [this, &member, is_early, names = context.names](const Moment& moment) {
-                           const State* state = is_early ? moment.before : moment.latest();
-                           return evaluate(*member.operands[0], *names, {state, moment.before, moment.guard});
-                         });
+    context.names =
+        bind(context.names, member.name.text(),
+             [this, &member, is_early, names = context.names](const Moment& moment) {
+               const State* state = is_early ? moment.before : moment.latest();
+               return evaluate(*member.operands[0], *names, {state, moment.before, moment.guard});
+             });
   }
   for (const SpecMember& member : block.members) {
-    const auto has = [&](std::string_view name) { return find_attribute(member.properties, name) != nullptr; };
+    const auto has = [&](std::string_view name) {
+      return find_attribute(member.properties, name) != nullptr;
+    };
     Clause clause = context;
     clause.member = &member;
     clause.is_abstract |= has("abstract");
@@ -84,9 +88,10 @@ void Encoder::include(const Expr& expr, Clause context, std::vector<Clause>& int
   context.module = expr.item->module;
   context.names = with_types(outer, concrete(expr.type_arguments, *outer));
   for (std::size_t at = 0; at < expr.labels.size(); ++at) {
-    context.names = bind(context.names, expr.labels[at].text(), [this, &expr, at, outer](const Moment& moment) {
-      return evaluate(expr[at], *outer, moment);
-    });
+    context.names =
+        bind(context.names, expr.labels[at].text(), [this, &expr, at, outer](const Moment& moment) {
+          return evaluate(expr[at], *outer, moment);
+        });
   }
   expand(*expr.item->block, context, into);
 }
@@ -95,23 +100,28 @@ std::vector<Encoder::Clause> Encoder::contract_of(const Call& call, bool is_own)
   const Function& function = *call.function;
   const Names* names = with_types(nullptr, call.types);
   for (std::size_t at = 0; at < call.arguments.size(); ++at) {
-    names = bind(names, function.parameters[at].name, [this, value = call.arguments[at]](const Moment& moment) {
-      return value_of(value, *moment.now);
-    });
+    names = bind(names, function.parameters[at].name,
+                 [this, value = call.arguments[at]](const Moment& moment) {
+                   return value_of(value, *moment.now);
+                 });
   }
   const std::size_t count = flattened(function.result).size();
   for (std::size_t at = 0; at < count; ++at) {
-    const std::string& name = *texts_.insert(count == 1 ? "result" : fmt::format("result_{}", at + 1)).first;
-    const auto parameter = std::ranges::find(function.parameters, name, &Field::name) - function.parameters.begin();
-    names = bind(names, name, [this, &call, at, position = static_cast<std::size_t>(parameter)](const Moment& moment) {
-      if (position < call.arguments.size() && moment.now == moment.before) {
-        return value_of(call.arguments[position], *moment.now);
-      }
-      if (at >= call.results.size()) {
-        throw Unsupported("a condition on entry that speaks of the result");
-      }
-      return value_of(call.results[at], *moment.latest());
-    });
+    const std::string& name =
+        *texts_.insert(count == 1 ? "result" : fmt::format("result_{}", at + 1)).first;
+    const auto parameter =
+        std::ranges::find(function.parameters, name, &Field::name) - function.parameters.begin();
+    names = bind(
+        names, name,
+        [this, &call, at, position = static_cast<std::size_t>(parameter)](const Moment& moment) {
+          if (position < call.arguments.size() && moment.now == moment.before) {
+            return value_of(call.arguments[position], *moment.now);
+          }
+          if (at >= call.results.size()) {
+            throw Unsupported("a condition on entry that speaks of the result");
+          }
+          return value_of(call.results[at], *moment.latest());
+        });
   }
   std::vector<Clause> clauses;
   const Clause context{.module = function.module, .names = names};
@@ -146,7 +156,8 @@ Term Encoder::holds(const Clause& clause, const Moment& moment) {
   return clause.is(Kind::AbortsIf) ? guard && condition : implies(guard, condition);
 }
 
-Encoder::AbortRules Encoder::abort_rules(const Function& function, std::span<const Clause> contract, const State& before) {
+Encoder::AbortRules Encoder::abort_rules(const Function& function, std::span<const Clause> contract,
+                                         const State& before) {
   const Moment moment{&before, &before, truth(true)};
   AbortRules rules{truth(false)};
   // Each is a condition, with the code that it allows if it names one.
@@ -158,7 +169,9 @@ Encoder::AbortRules Encoder::abort_rules(const Function& function, std::span<con
     if (clause.is(Kind::AbortsIf)) {
       has_conditions = true;
       has_codes |= operands.size() > 1;
-      cases.emplace_back(holds(clause, moment), operands.size() > 1 ? term_of(*operands[1], *clause.names, moment) : Term());
+      cases.emplace_back(holds(clause, moment), operands.size() > 1
+                                                    ? term_of(*operands[1], *clause.names, moment)
+                                                    : Term());
       rules.must = rules.must || cases.back().first;
     } else if (clause.is(Kind::AbortsWith)) {
       has_codes = true;
@@ -169,8 +182,9 @@ Encoder::AbortRules Encoder::abort_rules(const Function& function, std::span<con
       throw Unsupported("`succeeds_if`", clause.member->span);
     }
   }
-  rules.is_complete = !library_.says(function, "aborts_if_is_partial") &&
-                      (has_conditions || (!has_codes && library_.says(function, "aborts_if_is_strict")));
+  rules.is_complete =
+      !library_.says(function, "aborts_if_is_partial") &&
+      (has_conditions || (!has_codes && library_.says(function, "aborts_if_is_strict")));
   if (has_codes) {
     rules.allows_code = [this, cases](Term code) {
       Term any = truth(false);
@@ -183,8 +197,10 @@ Encoder::AbortRules Encoder::abort_rules(const Function& function, std::span<con
   return rules;
 }
 
-std::pair<const Type*, Term> Encoder::modified_by(const Expr& target, const Names& names, const State& before) {
-  if (target.type_arguments.size() != 1 || target.operands.empty() || target.item != nullptr || target.function != nullptr) {
+std::pair<const Type*, Term> Encoder::modified_by(const Expr& target, const Names& names,
+                                                  const State& before) {
+  if (target.type_arguments.size() != 1 || target.operands.empty() || target.item != nullptr ||
+      target.function != nullptr) {
     throw Unsupported("a `modifies` of anything but `global<T>(address)`", target.span);
   }
   return {concrete(target.type_arguments[0], names),
@@ -199,7 +215,8 @@ void Encoder::update(const Clause& clause, const State& before) {
   const State earlier = state_;
   const Moment moment{&earlier, &before, truth(true)};
   const std::string name = ghost_of(place, *clause.names);
-  replace_memory(name, theory_.choose(guard_of(clause, moment), evaluate(*clause.member->operands[1], *clause.names, moment),
+  replace_memory(name, theory_.choose(guard_of(clause, moment),
+                                      evaluate(*clause.member->operands[1], *clause.names, moment),
                                       memory(name, earlier)));
   note_update(earlier, truth(true));
 }
@@ -222,7 +239,9 @@ void Encoder::begin_own(std::span<const Clause> contract) {
   }
 }
 
-Term Encoder::is_sender(Term address) { return theory_.terms().apply("is_txn_signer", {true}, {address}); }
+Term Encoder::is_sender(Term address) {
+  return theory_.terms().apply("is_txn_signer", {true}, {address});
+}
 
 void Encoder::check_aborts(std::span<const Clause> contract) {
   const Ending end = ending({});
@@ -234,18 +253,23 @@ void Encoder::check_aborts(std::span<const Clause> contract) {
   Span coded = function_.name;
   for (const Clause& clause : contract | std::views::reverse) {
     first = clause.is(Kind::AbortsIf) ? clause.member->span : first;
-    coded = clause.is(Kind::AbortsWith) || (clause.is(Kind::AbortsIf) && clause.member->operands.size() > 1) ? clause.member->span : coded;
+    coded = clause.is(Kind::AbortsWith) ||
+                    (clause.is(Kind::AbortsIf) && clause.member->operands.size() > 1)
+                ? clause.member->span
+                : coded;
   }
   if (rules.is_complete) {
     add(end.aborts && !rules.must, "it aborts where no `aborts_if` says so", first);
   }
   for (const Clause& clause : contract) {
     if (clause.is(Kind::AbortsIf)) {
-      add(end.returns && holds(clause, {&entry_, &entry_, truth(true)}), "it does not abort under this condition", clause.member->span);
+      add(end.returns && holds(clause, {&entry_, &entry_, truth(true)}),
+          "it does not abort under this condition", clause.member->span);
     }
   }
   if (rules.allows_code) {
-    add(end.aborts && !rules.allows_code(end.code), "it aborts with a code that the spec does not allow", coded);
+    add(end.aborts && !rules.allows_code(end.code),
+        "it aborts with a code that the spec does not allow", coded);
   }
 }
 
@@ -259,8 +283,10 @@ void Encoder::end_own(std::span<const Clause> contract) {
   for (const Clause& clause : contract) {
     if (clause.is(Kind::Ensures) || clause.is(Kind::Invariant)) {
       record_.promises_result = true;
-      const Term violation = is_dead() ? truth(false) : here() && !holds(clause, {&state_, &entry_, truth(true)});
-      record_.obligations.push_back({record_.known && violation, "this postcondition does not hold", clause.member->span, true});
+      const Term violation =
+          is_dead() ? truth(false) : here() && !holds(clause, {&state_, &entry_, truth(true)});
+      record_.obligations.push_back({record_.known && violation, "this postcondition does not hold",
+                                     clause.member->span, true});
     }
   }
   check_events(contract);
@@ -275,13 +301,16 @@ void Encoder::end_own(std::span<const Clause> contract) {
   }
 }
 
-std::vector<Encoder::Event> Encoder::events_of(std::span<const Clause> contract, const State& before) {
+std::vector<Encoder::Event> Encoder::events_of(std::span<const Clause> contract,
+                                               const State& before) {
   std::vector<Event> events;
   const Moment moment{&state_, &before, truth(true)};
   for (const Clause& clause : contract) {
     const std::span<Expr* const> parts = clause.member->operands;
     if (clause.is(Kind::Emits)) {
-      const Term when = guard_of(clause, moment) && (parts.size() > 2 ? term_of(*parts[2], *clause.names, moment) : truth(true));
+      const Term when =
+          guard_of(clause, moment) &&
+          (parts.size() > 2 ? term_of(*parts[2], *clause.names, moment) : truth(true));
       events.push_back({here() && when, evaluate(*parts[1], *clause.names, moment),
                         evaluate(*parts[0], *clause.names, moment), clause.member->span});
     }
@@ -291,7 +320,8 @@ std::vector<Encoder::Event> Encoder::events_of(std::span<const Clause> contract,
 
 /// Events are compared as multisets, and a handle is known by its `guid`.
 void Encoder::check_events(std::span<const Clause> contract) {
-  const std::vector<Event> promised = is_dead() ? std::vector<Event>() : events_of(contract, entry_);
+  const std::vector<Event> promised =
+      is_dead() ? std::vector<Event>() : events_of(contract, entry_);
   if (promised.empty() && !library_.says(function_, "emits_is_strict")) {
     return;
   }
@@ -305,30 +335,38 @@ void Encoder::check_events(std::span<const Clause> contract) {
     Term sum = number(0);
     for (const Event& one : among) {
       if (one.message && one.message->type == like.message->type) {
-        const Term is_same = theory_.equal(guid(one), guid(like)) && theory_.equal(one.message, like.message);
+        const Term is_same =
+            theory_.equal(guid(one), guid(like)) && theory_.equal(one.message, like.message);
         sum = sum + choice(one.when && is_same, number(1), number(0));
       }
     }
     return sum;
   };
   for (const Event& event : promised) {
-    require(count(promised, event) <= count(events_, event), "it does not emit this event", event.span);
+    require(count(promised, event) <= count(events_, event), "it does not emit this event",
+            event.span);
   }
-  for (const Event& event : library_.says(function_, "emits_is_partial") ? std::vector<Event>() : events_) {
-    require(event.message ? count(events_, event) <= count(promised, event) : !event.when, "no `emits` covers this event", event.span);
+  for (const Event& event :
+       library_.says(function_, "emits_is_partial") ? std::vector<Event>() : events_) {
+    require(event.message ? count(events_, event) <= count(promised, event) : !event.when,
+            "no `emits` covers this event", event.span);
   }
 }
 
 std::vector<Encoder::Clause> Encoder::clauses_of(const InnerSpec& spec) {
   const Names* names = &names_.emplace_back(Names{.spec = &spec, .base = frame_->base});
-  names_.back().type_arguments = concrete(spec.type_arguments, Names{.type_arguments = {frame_->type_arguments.begin(), frame_->type_arguments.end()}});
+  names_.back().type_arguments = concrete(
+      spec.type_arguments,
+      Names{.type_arguments = {frame_->type_arguments.begin(), frame_->type_arguments.end()}});
   if (spec.function == &frame_->function()) {
-    names_.back().type_arguments.assign(frame_->type_arguments.begin(), frame_->type_arguments.end());
+    names_.back().type_arguments.assign(frame_->type_arguments.begin(),
+                                        frame_->type_arguments.end());
   }
   // To the prover, a variable keeps its value until a mutable borrow of it ends.
   for (const Register one : frame_->live) {
     const Symbolic& held = state_.cells[frame_->base + one];
-    if (held && held->targets.size() == 1 && held->targets[0].resource == nullptr && held->targets[0].before) {
+    if (held && held->targets.size() == 1 && held->targets[0].resource == nullptr &&
+        held->targets[0].before) {
       names_.back().lent[held->targets[0].cell] = held->targets[0].before;
     }
   }
@@ -348,9 +386,12 @@ void Encoder::run_spec(const InnerSpec& spec) {
       rely({fmt::format("assume at {}:{}", clause.module->name, span.place().line), {}, span});
     } else if (clause.is(Kind::Update)) {
       update(clause, frame_->entry);
-    } else if (!clause.is(Kind::Decreases) && !(clause.is(Kind::Invariant) && frame_->loop_specs.contains(spec.block))) {
-      throw Unsupported(clause.is(Kind::Invariant) ? "an invariant that is not at the head of a loop"
-                                                   : "such a condition within code", span);
+    } else if (!clause.is(Kind::Decreases) &&
+               !(clause.is(Kind::Invariant) && frame_->loop_specs.contains(spec.block))) {
+      throw Unsupported(clause.is(Kind::Invariant)
+                            ? "an invariant that is not at the head of a loop"
+                            : "such a condition within code",
+                        span);
     }
   }
 }

@@ -7,7 +7,8 @@ namespace assay::move::proof {
 
 int failure_code(Status status, int minor) { return -(static_cast<int>(status) * 100 + minor); }
 
-Encoder::Encoder(const Library& library, const Function& function, std::vector<const Type*> type_arguments, const Options& options)
+Encoder::Encoder(const Library& library, const Function& function,
+                 std::vector<const Type*> type_arguments, const Options& options)
     : library_(library),
       function_(function),
       type_arguments_(std::move(type_arguments)),
@@ -16,7 +17,8 @@ Encoder::Encoder(const Library& library, const Function& function, std::vector<c
               {options.bound,
                // Only a table hides all else of itself, as the order of its keys.
                [this](const Struct& one) {
-                 return (has_specs() || (one.module->is_standard("table") && !one.module->is_in_root)) &&
+                 return (has_specs() ||
+                         (one.module->is_standard("table") && !one.module->is_in_root)) &&
                         library_.is_map(one);
                },
                [this](const Symbolic& value) {
@@ -26,8 +28,10 @@ Encoder::Encoder(const Library& library, const Function& function, std::vector<c
   record_.is_cut_short = record_.breaks_guess = truth(false);
   for (const Field& parameter : function.parameters) {
     const Type* type = library.types().substitute(parameter.type, type_arguments_);
-    const Symbolic value = theory_.any(type, fmt::format("argument{}", arguments_.size()), {}, true);
-    arguments_.push_back(type->is_mutable() ? reference(type, {.cell = entry_.cells.size()}) : value);
+    const Symbolic value =
+        theory_.any(type, fmt::format("argument{}", arguments_.size()), {}, true);
+    arguments_.push_back(type->is_mutable() ? reference(type, {.cell = entry_.cells.size()})
+                                            : value);
     if (type->is_mutable()) {
       entry_.cells.push_back(value);
     }
@@ -41,7 +45,8 @@ Ending Encoder::run(const Patch* patch) {
   loops_cut_ = 0;
   state_ = entry_;
   Call own{&function_, type_arguments_, arguments_, function_.name};
-  const std::vector<Clause> contract = options_.reading == Reading::Code ? std::vector<Clause>() : contract_of(own, true);
+  const std::vector<Clause> contract =
+      options_.reading == Reading::Code ? std::vector<Clause>() : contract_of(own, true);
   begin_own(contract);
   run_body(own);
   if (has_specs()) {
@@ -60,7 +65,8 @@ Ending Encoder::ending(std::vector<Symbolic> results) {
     const bool is_only = made.aborts.is_false();
     made.aborts = abort.when || made.aborts;
     made.code = is_only ? abort.code : choice(abort.when, abort.code, made.code);
-    made.location = is_only ? number(abort.module->index) : choice(abort.when, number(abort.module->index), made.location);
+    made.location = is_only ? number(abort.module->index)
+                            : choice(abort.when, number(abort.module->index), made.location);
   }
   return made;
 }
@@ -77,7 +83,8 @@ Term Encoder::leave_the_same(const Ending& left, const Ending& right) {
     // Where a reference leads shows in what a write through it changes.
     for (std::size_t side = 0; side < 2 && !results.at(side)->targets.empty(); ++side) {
       state_ = states.at(side);
-      write(results.at(side), theory_.any(results[0]->type->element(), fmt::format("written{}", at)));
+      write(results.at(side),
+            theory_.any(results[0]->type->element(), fmt::format("written{}", at)));
       states.at(side) = state_;
     }
   }
@@ -110,7 +117,8 @@ Term Encoder::all_of(std::span<const Term> terms) {
 
 void Encoder::narrow(Term condition) {
   if (!is_dead() && !condition.is_true() && std::ranges::count(state_.path, condition) == 0) {
-    state_.path.push_back(std::ranges::count(state_.path, !condition) > 0 ? truth(false) : condition);
+    state_.path.push_back(std::ranges::count(state_.path, !condition) > 0 ? truth(false)
+                                                                          : condition);
   }
 }
 
@@ -122,7 +130,8 @@ void Encoder::assume(Term fact) {
 
 void Encoder::require(Term condition, std::string message, Span span) {
   if (is_checking()) {
-    record_.obligations.push_back({record_.known && here() && !condition, std::move(message), span});
+    record_.obligations.push_back(
+        {record_.known && here() && !condition, std::move(message), span});
     assume(condition);
   }
 }
@@ -132,7 +141,8 @@ void Encoder::abort_if(Term condition, Term code, const Module* module) {
   if (pure_depth_ > 0 || condition.is_false()) {
     return;
   }
-  aborts_.push_back({here() && condition, code, module != nullptr ? module : frame_->function().module});
+  aborts_.push_back(
+      {here() && condition, code, module != nullptr ? module : frame_->function().module});
   narrow(!condition);
 }
 
@@ -151,7 +161,8 @@ State Encoder::merge(std::vector<State> states) {
   State merged = std::move(states.back());
   states.pop_back();
   for (State& other : states | std::views::reverse) {
-    const auto shared = static_cast<std::size_t>(std::ranges::mismatch(merged.path, other.path).in1 - merged.path.begin());
+    const auto shared = static_cast<std::size_t>(
+        std::ranges::mismatch(merged.path, other.path).in1 - merged.path.begin());
     const std::span<const Term> own_rest = std::span(merged.path).subspan(shared);
     const std::span<const Term> other_rest = std::span(other.path).subspan(shared);
     const Term either = all_of(own_rest) || all_of(other_rest);
@@ -163,7 +174,9 @@ State Encoder::merge(std::vector<State> states) {
     }
     for (std::size_t at = 0; at < merged.cells.size(); ++at) {
       Symbolic& cell = merged.cells[at];
-      cell = !cell ? other.cells[at] : !other.cells[at] ? cell : theory_.choose(is_other, other.cells[at], cell);
+      cell = !cell              ? other.cells[at]
+             : !other.cells[at] ? cell
+                                : theory_.choose(is_other, other.cells[at], cell);
     }
     for (const std::string& name : other.memory | std::views::keys) {
       merged.memory.try_emplace(name, memory(name, merged));
@@ -177,7 +190,8 @@ State Encoder::merge(std::vector<State> states) {
 
 Symbolic Encoder::reference(const Type* type, Target target) {
   target.guard = truth(true);
-  return std::make_shared<Datum>(Datum{.form = Datum::Form::Reference, .type = type, .targets = {std::move(target)}});
+  return std::make_shared<Datum>(
+      Datum{.form = Datum::Form::Reference, .type = type, .targets = {std::move(target)}});
 }
 
 Symbolic Encoder::extend(const Symbolic& owner, const Target::Hop& hop) {
@@ -193,8 +207,10 @@ Symbolic Encoder::extend(const Symbolic& owner, const Target::Hop& hop) {
 }
 
 Symbolic Encoder::root_of(const Target& target, const State& state) {
-  Symbolic root = target.resource != nullptr ? resource(target.resource, target.address, state).value
-                  : target.cell < state.cells.size() ? state.cells[target.cell] : nullptr;
+  Symbolic root = target.resource != nullptr
+                      ? resource(target.resource, target.address, state).value
+                  : target.cell < state.cells.size() ? state.cells[target.cell]
+                                                     : nullptr;
   if (!root) {
     throw Unsupported("a spec that reads a variable where it has no value");
   }
@@ -233,7 +249,9 @@ void Encoder::write(const Target& target, const Symbolic& value) {
     const std::string name = storage_of(target.resource);
     const Symbolic before = memory(name, state_);
     state_.memory[name] = theory_.choose(
-        target.guard, theory_.set(before, {.key = Theory::scalar(&types::address, target.address)}, changed), before);
+        target.guard,
+        theory_.set(before, {.key = Theory::scalar(&types::address, target.address)}, changed),
+        before);
   }
   writes_.push_back(target);
 }

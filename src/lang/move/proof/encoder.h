@@ -58,12 +58,14 @@ struct Ending {
   State state;
 };
 
-/// One value that a loop changes: where it starts, and what one more pass makes of it.
+/// The values that a loop changes, on entry or after a pass.
 struct Cut {
   /// Of the values that stand for any pass.
   std::string name;
   Term reached;
   std::vector<Symbolic> values;
+  /// After a pass: what stood for the values before it.
+  std::vector<Symbolic> before;
 };
 
 /// The code that stands for a failure that is not an abort.
@@ -136,6 +138,9 @@ class Encoder {
   std::vector<std::vector<const Type*>> aliasing_instances();
   /// Whether two runs that return leave the same behind.
   Term leave_the_same(const Ending& left, const Ending& right);
+
+  /// For later runs.
+  void cut_loops() { options_.passes.reset(); }
 
   const Function& function() const { return function_; }
   Types type_arguments() const { return type_arguments_; }
@@ -245,11 +250,22 @@ class Encoder {
     std::string storage;
   };
 
+  /// What a trial pass of a loop may change.
+  struct Snapshot {
+    Record record;
+    Frame frame;
+    std::size_t aborts = 0;
+    std::size_t events = 0;
+    std::size_t loops_cut = 0;
+  };
+
   // encoder.cpp
   bool has_specs() const { return options_.reading == Reading::Specs; }
   /// Whether obligations arise here. They do not within a function that a spec calls.
   bool is_checking() const { return has_specs() && pure_depth_ == 0; }
-  bool is_outermost() const { return frame_ != nullptr && frame_->caller == nullptr && pure_depth_ == 0; }
+  bool is_outermost() const {
+    return frame_ != nullptr && frame_->caller == nullptr && pure_depth_ == 0;
+  }
   Term truth(bool value) { return theory_.truth(value); }
   Term number(Number value) { return theory_.number(std::move(value)); }
   Term all_of(std::span<const Term> terms);
@@ -297,15 +313,19 @@ class Encoder {
   // loops.cpp
   void run_loop(std::size_t head, std::size_t last);
   std::vector<Clause> invariants_at(std::size_t head);
+  Snapshot snapshot() const;
+  void restore(const Snapshot& snapshot);
+  bool unroll_if_fixed(std::size_t head, std::size_t last);
   void unroll(std::size_t head, std::size_t last, std::uint64_t passes);
   void cut(std::size_t head, std::size_t last, std::span<const Clause> invariants);
   bool find_changes(const State& head, const State& back, std::span<const Target> held,
                     std::size_t first_write, std::vector<Change>& changes);
   std::vector<Symbolic> values_of(std::span<const Change> changes);
   void forget(std::span<const Change> changes, const std::string& name);
-  void check_loop(std::span<const Clause> invariants, std::span<const Change> changes, const std::string& name, std::string_view when);
+  void check_loop(std::span<const Clause> invariants, std::span<const Change> changes,
+                  const std::string& name, std::string_view when);
   void guess_limit(std::span<const Symbolic> starts, std::span<const Symbolic> middles,
- std::span<const Symbolic> ends, std::span<const Term> path, std::size_t older);
+                   std::span<const Symbolic> ends, std::span<const Term> path, std::size_t older);
 
   // storage.cpp
   std::string name_of(const Storage& storage);
@@ -326,9 +346,11 @@ class Encoder {
   const std::vector<Clause>& module_clauses(const Module& module);
   const std::vector<Storage>& mentions_of(const Clause& clause);
   Clause instance_of(Clause clause, Types arguments);
-  void for_each_mention(const Storage& storage, const std::function<void(const Clause&, const Storage&)>& visit);
+  void for_each_mention(const Storage& storage,
+                        const std::function<void(const Clause&, const Storage&)>& visit);
   std::vector<Clause> invariants_on(std::span<const std::string> storage);
-  void check_storage(const State& before, const std::function<bool(const Clause&)>& applies, Term guard);
+  void check_storage(const State& before, const std::function<bool(const Clause&)>& applies,
+                     Term guard);
   void note_update(const State& before, Term guard, bool is_in_dependency = false);
   void resume_invariants(const State& before);
   void trust(Term fact, const Clause& clause, std::string_view kind);
@@ -341,8 +363,10 @@ class Encoder {
   void include(const Expr& expr, Clause context, std::vector<Clause>& into);
   Term guard_of(const Clause& clause, const Moment& moment);
   Term holds(const Clause& clause, const Moment& moment);
-  AbortRules abort_rules(const Function& function, std::span<const Clause> contract, const State& before);
-  std::pair<const Type*, Term> modified_by(const Expr& target, const Names& names, const State& before);
+  AbortRules abort_rules(const Function& function, std::span<const Clause> contract,
+                         const State& before);
+  std::pair<const Type*, Term> modified_by(const Expr& target, const Names& names,
+                                           const State& before);
   void update(const Clause& clause, const State& before);
   void begin_own(std::span<const Clause> contract);
   Term is_sender(Term address);
@@ -382,7 +406,8 @@ class Encoder {
   const Names* bind(const Names* outer, std::string_view name, Binding binding);
   const Names* bind(const Names* outer, std::string_view name, const Symbolic& value);
   const Names* with_types(const Names* outer, Types types);
-  const Names* bind(const Names* outer, const Pattern& pattern, const Symbolic& value, Term& matches);
+  const Names* bind(const Names* outer, const Pattern& pattern, const Symbolic& value,
+                    Term& matches);
   const Type* concrete(const Type* type, const Names& names);
   std::vector<const Type*> concrete(Types types, const Names& names);
   Symbolic evaluate(const Expr& expr, const Names& names, const Moment& moment);
@@ -395,9 +420,11 @@ class Encoder {
   Symbolic binary(const Expr& expr, const Names& names, const Moment& moment);
   Term spec_arithmetic(Operator op, Term left, Term right, const Type* type);
   Symbolic block(const Expr& expr, const Names& names, const Moment& moment);
-  Symbolic branch(Term condition, const Moment& moment, const std::function<Symbolic(const Moment&)>& if_true,
+  Symbolic branch(Term condition, const Moment& moment,
+                  const std::function<Symbolic(const Moment&)>& if_true,
                   const std::function<Symbolic(const Moment&)>& if_false);
-  Symbolic match(const Expr& expr, std::size_t arm, const Symbolic& subject, const Names& names, const Moment& moment);
+  Symbolic match(const Expr& expr, std::size_t arm, const Symbolic& subject, const Names& names,
+                 const Moment& moment);
   Symbolic construct(const Expr& expr, const Names& names, const Moment& moment);
   Symbolic index(const Expr& expr, const Names& names, const Moment& moment);
 

@@ -55,7 +55,8 @@ void Encoder::run_body(Call& call) {
     return;
   }
   state_ = merge(std::move(frame.returned));
-  call.results.assign(state_.cells.begin() + static_cast<std::ptrdiff_t>(frame.base), state_.cells.end());
+  call.results.assign(state_.cells.begin() + static_cast<std::ptrdiff_t>(frame.base),
+                      state_.cells.end());
   state_.cells.resize(frame.base);
 }
 
@@ -126,10 +127,12 @@ void Encoder::end_block(const Step& step) {
   }
   if (step.kind == Kind::Branch || step.kind == Kind::BranchVariant) {
     const Term subject = value_of(source(step, 0))->term;
-    const Term holds = step.kind == Kind::Branch ? subject : smt::equal(subject, number(step.index));
+    const Term holds =
+        step.kind == Kind::Branch ? subject : smt::equal(subject, number(step.index));
     // A function that a spec calls loses its assertions.
     const Step& failing = frame_->flow().blocks[step.next[1]].steps.back();
-    const bool is_dropped = pure_depth_ > 0 && failing.kind == Kind::Abort && failing.span.text().starts_with("assert!");
+    const bool is_dropped = pure_depth_ > 0 && failing.kind == Kind::Abort &&
+                            failing.span.text().starts_with("assert!");
     go_to(step.next[0], is_dropped ? truth(true) : holds);
     return go_to(step.next[1], is_dropped ? truth(false) : !holds);
   }
@@ -138,10 +141,11 @@ void Encoder::end_block(const Step& step) {
   }
   std::vector<Symbolic> results;
   for (const Type* type : flattened(frame_->function().result)) {
-    results.push_back(step.kind == Kind::Abort
-                          ? theory_.unspecified(library_.types().substitute(type, frame_->type_arguments))
-                          : source(step, results.size()));
-    results.back() = pure_depth_ > 0 && !type->is_mutable() ? value_of(results.back()) : results.back();
+    results.push_back(step.kind == Kind::Abort ? theory_.unspecified(library_.types().substitute(
+                                                     type, frame_->type_arguments))
+                                               : source(step, results.size()));
+    results.back() =
+        pure_depth_ > 0 && !type->is_mutable() ? value_of(results.back()) : results.back();
   }
   state_.cells.resize(frame_->base);
   std::ranges::move(results, std::back_inserter(state_.cells));
@@ -162,7 +166,8 @@ Symbolic Encoder::source(const Step& step, std::size_t position) const {
 
 void Encoder::assign(const Operand& target, Symbolic value) {
   const std::size_t cell = frame_->base + target.reg;
-  state_.cells[cell] = frame_->flow().type_of(target)->is_mutable() ? std::move(value) : value_of(value);
+  state_.cells[cell] =
+      frame_->flow().type_of(target)->is_mutable() ? std::move(value) : value_of(value);
   writes_.push_back({.cell = cell});
 }
 
@@ -248,7 +253,9 @@ Symbolic Encoder::compute(const Step& step) {
     case Kind::Read:
       return source(step, 0);
     case Kind::BorrowLocal:
-      return type->is_mutable() ? reference(type, {.cell = frame_->base + step.sources[0].reg, .before = source(step, 0)}) : source(step, 0);
+      return type->is_mutable() ? reference(type, {.cell = frame_->base + step.sources[0].reg,
+                                                   .before = source(step, 0)})
+                                : source(step, 0);
     case Kind::BorrowField:
       return borrow_field(step);
     case Kind::Not:
@@ -288,7 +295,9 @@ Symbolic Encoder::arithmetic(const Step& step, const Type* type) {
   if (pure_depth_ > 0 && step.kind == Kind::Arithmetic && !is_signed(type->width)) {
     return Theory::scalar(type, spec_arithmetic(step.op, left, right, type));
   }
-  fail_if(divides ? smt::equal(right, zero) : is_shift(step.op) ? number(bits) <= right : truth(false),
+  fail_if(divides             ? smt::equal(right, zero)
+          : is_shift(step.op) ? number(bits) <= right
+                              : truth(false),
           Status::ArithmeticError);
   if (divides && is_signed(type->width)) {
     // Move rounds towards zero, and fails on the least value modulo -1 too.
@@ -306,7 +315,8 @@ Symbolic Encoder::arithmetic(const Step& step, const Type* type) {
   } else if (step.op < Operator::Divide) {
     const smt::Range range = range_of(type->width);
     const bool may_fall = is_signed(type->width) || is_signed(type_of(step.sources[0])->width);
-    fail_if(may_fall ? !within(result, range) : number(range.most) < result, Status::ArithmeticError);
+    fail_if(may_fall ? !within(result, range) : number(range.most) < result,
+            Status::ArithmeticError);
   }
   return Theory::scalar(type, result);
 }
@@ -316,17 +326,25 @@ Term Encoder::order(const Symbolic& left, const Symbolic& right) {
   if (left->form == Datum::Form::Map || left->type->is(Type::Kind::Parameter)) {
     throw Unsupported("ordering values of a type parameter or a map");
   }
-  const auto rank = [&](Term one) { return one->sort.is_truth ? choice(one, number(1), number(0)) : one; };
+  const auto rank = [&](Term one) {
+    return one->sort.is_truth ? choice(one, number(1), number(0)) : one;
+  };
   const Term by_term = choice(rank(left->term) < rank(right->term), number(-1),
                               choice(smt::equal(left->term, right->term), number(0), number(1)));
-  const auto first_of = [&](Term one, Term other) { return choice(smt::equal(one, number(0)), other, one); };
+  const auto first_of = [&](Term one, Term other) {
+    return choice(smt::equal(one, number(0)), other, one);
+  };
   if (left->form == Datum::Form::Vector) {
     const Term shorter = choice(left->term < right->term, left->term, right->term);
-    const Term first = theory_.terms().apply("mismatch" + key_of(left->type), {}, theory_.leaves(std::array{left, right}));
-    const auto agree = [&](Term at) { return theory_.equal(theory_.at(left, at), theory_.at(right, at)); };
+    const Term first = theory_.terms().apply("mismatch" + key_of(left->type), {},
+                                             theory_.leaves(std::array{left, right}));
+    const auto agree = [&](Term at) {
+      return theory_.equal(theory_.at(left, at), theory_.at(right, at));
+    };
     theory_.define(is_index(first, shorter + 1) && implies(first < shorter, !agree(first)) &&
                    theory_.for_each_index(number(0), first, agree));
-    return choice(first < shorter, order(theory_.at(left, first), theory_.at(right, first)), by_term);
+    return choice(first < shorter, order(theory_.at(left, first), theory_.at(right, first)),
+                  by_term);
   }
   Term result = by_term;
   const std::vector<Slot> slots = theory_.slots_of(left->type);
@@ -338,7 +356,8 @@ Term Encoder::order(const Symbolic& left, const Symbolic& right) {
 }
 
 Symbolic Encoder::comparison(const Step& step) {
-  return Theory::scalar(&types::boolean, compare(step.op, value_of(source(step, 0)), value_of(source(step, 1))));
+  return Theory::scalar(&types::boolean,
+                        compare(step.op, value_of(source(step, 0)), value_of(source(step, 1))));
 }
 
 Term Encoder::compare(Operator op, const Symbolic& left, const Symbolic& right) {
@@ -346,8 +365,10 @@ Term Encoder::compare(Operator op, const Symbolic& left, const Symbolic& right) 
     const Term same = theory_.equal(left, right);
     return op == Operator::Equal ? same : !same;
   }
-  const bool is_number = left->form == Datum::Form::Scalar && !left->term->sort.is_truth && !left->type->is(Type::Kind::Parameter);
-  return is_number ? Theory::compare(op, left->term, right->term) : Theory::compare(op, order(left, right), number(0));
+  const bool is_number = left->form == Datum::Form::Scalar && !left->term->sort.is_truth &&
+                         !left->type->is(Type::Kind::Parameter);
+  return is_number ? Theory::compare(op, left->term, right->term)
+                   : Theory::compare(op, order(left, right), number(0));
 }
 
 Symbolic Encoder::borrow_field(const Step& step) {
@@ -357,7 +378,8 @@ Symbolic Encoder::borrow_field(const Step& step) {
   if (type->structure->variants.size() > 1) {
     Term has_it = truth(false);
     for (const std::size_t slot : hop.slots) {
-      has_it = has_it || smt::equal(value_of(owner)->term, number(theory_.slots_of(type)[slot].variant));
+      has_it =
+          has_it || smt::equal(value_of(owner)->term, number(theory_.slots_of(type)[slot].variant));
     }
     fail_if(!has_it, Status::VariantMismatch);
   }

@@ -12,10 +12,14 @@ bool Encoder::call_vector_intrinsic(Call& call, std::string_view name) {
   const Term zero = number(0);
   const Symbolic none = theory_.vector(whole->type, {});
   const auto truth_of = [](Term holds) { return Theory::scalar(&types::boolean, holds); };
-  const auto count_of = [](Term count) { return Theory::scalar(types::integer(Width::U64), count); };
+  const auto count_of = [](Term count) {
+    return Theory::scalar(types::integer(Width::U64), count);
+  };
   const auto need = [&](Term holds) { fail_if(!holds, Status::VectorError); };
   const auto part = [&](Term from, Term to) { return theory_.slice(whole, from, to); };
-  const auto put = [&](Term from, Term to, const Symbolic& items) { write(given[0], theory_.splice(whole, from, to, items)); };
+  const auto put = [&](Term from, Term to, const Symbolic& items) {
+    write(given[0], theory_.splice(whole, from, to, items));
+  };
   const Term first = given.size() > 1 ? given[1]->term : Term();
   if (name == "is_empty") {
     call.results = {truth_of(smt::equal(size, zero))};
@@ -29,7 +33,10 @@ bool Encoder::call_vector_intrinsic(Call& call, std::string_view name) {
   } else if (name == "reverse_slice") {
     const Term last = given[2]->term;
     need(first <= last && (last <= size || last <= first + 1));
-    write(given[0], theory_.choose(last <= size, theory_.splice(whole, first, last, theory_.reverse(part(first, last))), whole));
+    write(given[0],
+          theory_.choose(last <= size,
+                         theory_.splice(whole, first, last, theory_.reverse(part(first, last))),
+                         whole));
   } else if (name == "append" || name == "reverse_append") {
     write(given[0], theory_.join(whole, name == "append" ? given[1] : theory_.reverse(given[1])));
   } else if (name == "trim" || name == "trim_reverse") {
@@ -43,13 +50,18 @@ bool Encoder::call_vector_intrinsic(Call& call, std::string_view name) {
     need(first < size);
     call.results = {theory_.at(whole, first)};
     write(given[0], name == "remove" ? theory_.splice(whole, first, first + 1, none)
-                                     : theory_.slice(theory_.set(whole, {.key = given[1]}, theory_.at(whole, size - 1)), zero, size - 1));
+                                     : theory_.slice(theory_.set(whole, {.key = given[1]},
+                                                                 theory_.at(whole, size - 1)),
+                                                     zero, size - 1));
   } else if (name == "remove_value") {
     const Term place = theory_.index_of(whole, given[1]);
     call.results = {part(place, place + 1)};
-    write(given[0], theory_.choose(zero <= place, theory_.splice(whole, place, place + 1, none), whole));
+    write(given[0],
+          theory_.choose(zero <= place, theory_.splice(whole, place, place + 1, none), whole));
   } else if (name == "rotate" || name == "rotate_slice") {
-    const auto [left, middle, right] = name == "rotate" ? std::tuple(zero, first, size) : std::tuple(first, given[2]->term, given[3]->term);
+    const auto [left, middle, right] = name == "rotate"
+                                           ? std::tuple(zero, first, size)
+                                           : std::tuple(first, given[2]->term, given[3]->term);
     need(left <= middle && middle <= right && right <= size);
     put(left, right, theory_.join(part(middle, right), part(left, middle)));
     call.results = {count_of(left + right - middle)};
@@ -67,8 +79,10 @@ bool Encoder::call_aggregator(Call& call, std::string_view name) {
   }
   const std::vector<Symbolic>& given = call.arguments;
   if (name == "create_aggregator" || name == "create_unbounded_aggregator") {
-    const Symbolic most = given.empty() ? theory_.constant(type, {greatest(type->width)}) : given[0];
-    call.results = {theory_.pack(library_.types().substitute(call.function->result, call.types), 0, std::array{theory_.constant(type, {}), most})};
+    const Symbolic most =
+        given.empty() ? theory_.constant(type, {greatest(type->width)}) : given[0];
+    call.results = {theory_.pack(library_.types().substitute(call.function->result, call.types), 0,
+                                 std::array{theory_.constant(type, {}), most})};
   } else if (name == "try_add" || name == "try_sub") {
     const Symbolic old = value_of(given.at(0));
     const Term value = old->fields.at(0)->term;
@@ -84,7 +98,8 @@ bool Encoder::call_aggregator(Call& call, std::string_view name) {
   return true;
 }
 
-bool Encoder::change_map(Call& call, std::string_view role, const Symbolic& map, const Entry& entry) {
+bool Encoder::change_map(Call& call, std::string_view role, const Symbolic& map,
+                         const Entry& entry) {
   // The prover's codes, which are those of Aptos's tables.
   constexpr int already_there = 0x6407;
   constexpr int not_there = 0x6507;
@@ -92,11 +107,13 @@ bool Encoder::change_map(Call& call, std::string_view role, const Symbolic& map,
   const Target::Hop hop{.key = given[1]};
   const Module* home = map->type->structure->module;
   if (role == "map_add_no_override" || role == "map_add_override_if_exists") {
-    abort_if(role == "map_add_no_override" ? entry.is_present : truth(false), number(already_there), home);
+    abort_if(role == "map_add_no_override" ? entry.is_present : truth(false), number(already_there),
+             home);
     write(given[0], theory_.set(map, hop, given.at(2)));
   } else if (role == "map_del_must_exist" || role == "map_del_return_key") {
     abort_if(!entry.is_present, number(not_there), home);
-    call.results = role == "map_del_must_exist" ? std::vector{entry.value} : std::vector{given[1], entry.value};
+    call.results = role == "map_del_must_exist" ? std::vector{entry.value}
+                                                : std::vector{given[1], entry.value};
     write(given[0], theory_.without(map, given[1]));
   } else if (role == "map_borrow" || role == "map_borrow_mut") {
     abort_if(!entry.is_present, number(not_there), home);
@@ -112,11 +129,13 @@ bool Encoder::change_map(Call& call, std::string_view role, const Symbolic& map,
 
 bool Encoder::call_map(Call& call, const Module& module, std::string_view name) {
   const auto [structure, role] = library_.map_role(module, name);
-  if (structure == nullptr || call.types.size() != 2 || !theory_.is_map(library_.types().structure(*structure, call.types))) {
+  if (structure == nullptr || call.types.size() != 2 ||
+      !theory_.is_map(library_.types().structure(*structure, call.types))) {
     return false;
   }
   if (call.types[0]->is(Type::Kind::Number)) {
-    throw Unsupported("a map whose key's type is left open, which the Move Prover takes to be `u256`", call.span);
+    throw Unsupported(
+        "a map whose key's type is left open, which the Move Prover takes to be `u256`", call.span);
   }
   const std::vector<Symbolic>& given = call.arguments;
   const auto is = [&, role = role](std::string_view one) {
@@ -148,10 +167,12 @@ bool Encoder::call_map(Call& call, const Module& module, std::string_view name) 
       return give(Theory::scalar(&types::boolean, entry.is_present));
     }
     if (is("get") || is("borrow_with_default")) {
-      return give(is("get") ? entry.value : theory_.choose(entry.is_present, entry.value, given.at(2)));
+      return give(is("get") ? entry.value
+                            : theory_.choose(entry.is_present, entry.value, given.at(2)));
     }
     if (is("set") || is("del")) {
-      return give(is("del") ? theory_.without(map, given[1]) : theory_.set(map, {.key = given[1]}, given.at(2)));
+      return give(is("del") ? theory_.without(map, given[1])
+                            : theory_.set(map, {.key = given[1]}, given.at(2)));
     }
     if (change_map(call, role, map, entry)) {
       return true;

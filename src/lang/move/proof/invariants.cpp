@@ -22,7 +22,8 @@ std::vector<const Type*> placeholders(TypeTable& types, const SpecMember& member
 }
 
 bool has_placeholder(const Type* type) {
-  return (type->is(Type::Kind::Parameter) && type->index >= first_placeholder) || std::ranges::any_of(type->arguments, has_placeholder);
+  return (type->is(Type::Kind::Parameter) && type->index >= first_placeholder) ||
+         std::ranges::any_of(type->arguments, has_placeholder);
 }
 
 /// Binds the type parameters numbered from `first` on.
@@ -31,12 +32,14 @@ class Unifier {
   Unifier(TypeTable& types, std::uint32_t first) : types_(types), first_(first) {}
 
   bool unify(Types left, Types right) {
-    return std::ranges::equal(left, right, [&](const Type* one, const Type* other) { return unify(one, other); });
+    return std::ranges::equal(
+        left, right, [&](const Type* one, const Type* other) { return unify(one, other); });
   }
 
   std::vector<const Type*> apply(Types types) const {
     std::vector<const Type*> all;
-    std::ranges::transform(types, std::back_inserter(all), [&](const Type* one) { return apply(one); });
+    std::ranges::transform(types, std::back_inserter(all),
+                           [&](const Type* one) { return apply(one); });
     return all;
   }
 
@@ -47,14 +50,19 @@ class Unifier {
     }
     const std::vector<const Type*> arguments = apply(type->arguments);
     return arguments.empty() ? type
-                             : types_.intern({.kind = type->kind, .abilities = type->abilities,
-                                              .structure = type->structure, .arguments = arguments});
+                             : types_.intern({.kind = type->kind,
+                                              .abilities = type->abilities,
+                                              .structure = type->structure,
+                                              .arguments = arguments});
   }
 
-  bool is_free(const Type* type) const { return type->is(Type::Kind::Parameter) && type->index >= first_; }
+  bool is_free(const Type* type) const {
+    return type->is(Type::Kind::Parameter) && type->index >= first_;
+  }
 
   static bool occurs(const Type* part, const Type* whole) {
-    return part == whole || std::ranges::any_of(whole->arguments, [&](const Type* one) { return occurs(part, one); });
+    return part == whole || std::ranges::any_of(whole->arguments,
+                                                [&](const Type* one) { return occurs(part, one); });
   }
 
   bool unify(const Type* left, const Type* right) {
@@ -66,8 +74,9 @@ class Unifier {
     if (left != right && is_free(left)) {
       return !occurs(left, right) && bound_.emplace(left, right).second;
     }
-    return left == right || (!left->arguments.empty() && left->kind == right->kind &&
-                             left->structure == right->structure && unify(left->arguments, right->arguments));
+    return left == right ||
+           (!left->arguments.empty() && left->kind == right->kind &&
+            left->structure == right->structure && unify(left->arguments, right->arguments));
   }
 
   TypeTable& types_;
@@ -75,7 +84,9 @@ class Unifier {
   std::map<const Type*, const Type*> bound_;
 };
 
-bool is_suspendable(const SpecMember& member) { return find_attribute(member.properties, "suspendable") != nullptr; }
+bool is_suspendable(const SpecMember& member) {
+  return find_attribute(member.properties, "suspendable") != nullptr;
+}
 
 const Module& home_of(const Storage& storage) {
   return storage.ghost.module != nullptr ? *storage.ghost.module : *storage.type->structure->module;
@@ -115,7 +126,9 @@ bool Encoder::has_invariants(const Type* type) {
   }
   if (!has_invariants_.contains(type)) {
     has_invariants_[type] = !invariants_of(theory_.unspecified(type)).empty() ||
-                            std::ranges::any_of(theory_.slots_of(type), [&](const Slot& one) { return has_invariants(one.type); });
+                            std::ranges::any_of(theory_.slots_of(type), [&](const Slot& one) {
+                              return has_invariants(one.type);
+                            });
   }
   return has_invariants_[type];
 }
@@ -127,17 +140,22 @@ void Encoder::check_value(const Symbolic& value, Term guard, bool is_deep) {
   if (value->collection) {
     // Some entry that breaks an invariant, if any does.
     const bool is_vector = value->form == Datum::Form::Vector;
-    const Symbolic key = theory_.unknown(is_vector ? &types::number : value->type->arguments[0], theory_.fresh_name());
+    const Symbolic key = theory_.unknown(is_vector ? &types::number : value->type->arguments[0],
+                                         theory_.fresh_name());
     const Entry entry = theory_.find(value, key);
-    return check_value(entry.value, guard && (is_vector ? is_index(key->term, value->term) : entry.is_present), true);
+    return check_value(entry.value,
+                       guard && (is_vector ? is_index(key->term, value->term) : entry.is_present),
+                       true);
   }
   for (const Clause& clause : invariants_of(value)) {
     require(implies(guard, holds(clause, {&state_, &state_, truth(true)})),
-            fmt::format("this invariant of `{}` does not hold", value->type->structure->name), clause.member->span);
+            fmt::format("this invariant of `{}` does not hold", value->type->structure->name),
+            clause.member->span);
   }
   const std::vector<Slot> slots = is_deep ? theory_.slots_of(value->type) : std::vector<Slot>();
   for (std::size_t at = 0; at < slots.size(); ++at) {
-    check_value(value->fields[at], guard && smt::equal(value->term, number(slots[at].variant)), true);
+    check_value(value->fields[at], guard && smt::equal(value->term, number(slots[at].variant)),
+                true);
   }
 }
 
@@ -146,7 +164,8 @@ const std::vector<Encoder::Clause>& Encoder::module_clauses(const Module& module
     std::vector<Clause> clauses;
     for (const SpecBlock* block : library_.module_blocks(module)) {
       if (std::ranges::any_of(block->members, [](const SpecMember& one) {
-            return (one.kind >= Kind::Invariant && one.kind <= Kind::Axiom) || one.kind == Kind::Include;
+            return (one.kind >= Kind::Invariant && one.kind <= Kind::Axiom) ||
+                   one.kind == Kind::Include;
           })) {
         expand(*block, {.module = &module, .names = with_types(nullptr, {})}, clauses);
       }
@@ -177,7 +196,8 @@ const std::vector<Storage>& Encoder::mentions_of(const Clause& clause) {
 }
 
 /// Visits each global invariant with each storage of that origin that it mentions.
-void Encoder::for_each_mention(const Storage& storage, const std::function<void(const Clause&, const Storage&)>& visit) {
+void Encoder::for_each_mention(const Storage& storage,
+                               const std::function<void(const Clause&, const Storage&)>& visit) {
   for (const Module* module : library_.watchers_of(home_of(storage))) {
     for (const Clause& clause : module_clauses(*module)) {
       if (!clause.is(Kind::Invariant) && !clause.is(Kind::UpdateInvariant)) {
@@ -210,7 +230,8 @@ std::vector<Encoder::Clause> Encoder::invariants_on(std::span<const std::string>
   return found;
 }
 
-void Encoder::check_storage(const State& before, const std::function<bool(const Clause&)>& applies, Term guard) {
+void Encoder::check_storage(const State& before, const std::function<bool(const Clause&)>& applies,
+                            Term guard) {
   std::vector<std::string> changed;
   for (const auto& [name, value] : state_.memory) {
     if (value != memory(name, before)) {
@@ -234,24 +255,33 @@ void Encoder::note_update(const State& before, Term guard, bool is_in_dependency
     return;
   }
   const bool is_suspended = library_.suspension_of(function_) != Suspension::None;
-  check_storage(before, [&](const Clause& clause) {
-    return (is_own || clause.watcher->is_in_root) && !(is_suspended && is_suspendable(*clause.member));
-  }, guard);
+  check_storage(
+      before,
+      [&](const Clause& clause) {
+        return (is_own || clause.watcher->is_in_root) &&
+               !(is_suspended && is_suspendable(*clause.member));
+      },
+      guard);
 }
 
 void Encoder::resume_invariants(const State& before) {
-  check_storage(before, [](const Clause& clause) { return is_suspendable(*clause.member); }, truth(true));
+  check_storage(
+      before, [](const Clause& clause) { return is_suspendable(*clause.member); }, truth(true));
 }
 
 void Encoder::trust(Term fact, const Clause& clause, std::string_view kind) {
   const Span span = clause.member->span;
   record_.trusted = record_.trusted && fact;
-  record_.trusts.push_back({fmt::format("{} at {}:{}", kind, clause.module->name, span.place().line), {}, span});
+  record_.trusts.push_back(
+      {fmt::format("{} at {}:{}", kind, clause.module->name, span.place().line), {}, span});
 }
 
 /// This comes last, since only then is it known what storage the function uses.
 void Encoder::assume_invariants() {
-  auto names = storage_ | std::views::filter([](const auto& one) { return std::ranges::none_of(one.second.arguments, has_placeholder); }) | std::views::keys;
+  auto names = storage_ | std::views::filter([](const auto& one) {
+                 return std::ranges::none_of(one.second.arguments, has_placeholder);
+               }) |
+               std::views::keys;
   const bool is_suspended = library_.suspension_of(function_) == Suspension::LeftToCallers;
   const Moment first{&entry_, &entry_, truth(true)};
   for (const Clause& clause : invariants_on(std::vector(names.begin(), names.end()))) {
@@ -266,7 +296,8 @@ void Encoder::assume_invariants() {
   }
   for (const auto& [name, storage] : std::map(storage_)) {
     if (storage.ghost.member != nullptr && !storage.ghost.member->operands.empty()) {
-      const Symbolic start = evaluate(*storage.ghost.member->operands[0], *with_types(nullptr, storage.arguments), first);
+      const Symbolic start = evaluate(*storage.ghost.member->operands[0],
+                                      *with_types(nullptr, storage.arguments), first);
       record_.premises = record_.premises && theory_.equal(memory(name, entry_), start);
     }
   }
@@ -284,12 +315,14 @@ void Encoder::assume_axioms() {
           continue;
         }
         const std::vector<const Type*> open = placeholders(library_.types(), *clause.member);
-        walk(*clause.member->operands[0], [&, &item = item, &arguments = arguments](const Expr& part) {
+        walk(*clause.member->operands[0], [&, &item = item,
+                                           &arguments = arguments](const Expr& part) {
           Unifier unifier(library_.types(), first_placeholder);
           if (part.item != nullptr && part.item->member == item.member &&
               unifier.unify(concrete(part.type_arguments, *with_types(nullptr, open)), arguments) &&
               seen.emplace(clause.member, unifier.apply(open)).second) {
-            trust(holds(instance_of(clause, unifier.apply(open)), {&entry_, &entry_, truth(true)}), clause, "axiom");
+            trust(holds(instance_of(clause, unifier.apply(open)), {&entry_, &entry_, truth(true)}),
+                  clause, "axiom");
           }
         });
       }

@@ -19,7 +19,8 @@ void find_loops(Routine& routine) {
   }
   for (std::size_t at = 0; at < flow.order.size(); ++at) {
     const Block& block = flow.blocks[flow.order[at]];
-    for (const BlockId next : block.is_reachable ? block.steps.back().successors() : std::span<const BlockId>()) {
+    for (const BlockId next :
+         block.is_reachable ? block.steps.back().successors() : std::span<const BlockId>()) {
       if (routine.positions[next] <= at) {
         routine.loops[routine.positions[next]] = at;
       }
@@ -33,13 +34,16 @@ void find_loops(Routine& routine) {
   }
 }
 
-auto steps_of(const Flow& flow) { return flow.blocks | std::views::transform(&Block::steps) | std::views::join; }
+auto steps_of(const Flow& flow) {
+  return flow.blocks | std::views::transform(&Block::steps) | std::views::join;
+}
 
 }  // namespace
 
 std::string short_name(const Declaration& declaration) {
   const Module& module = *declaration.module;
-  return fmt::format("{}::{}", module.kind == Module::Kind::Script ? "script" : module.name.text(), declaration.name);
+  return fmt::format("{}::{}", module.kind == Module::Kind::Script ? "script" : module.name.text(),
+                     declaration.name);
 }
 
 std::optional<std::uint64_t> number_in(const Attribute* attribute) {
@@ -59,11 +63,13 @@ void walk(const Expr& expr, const std::function<void(const Expr&)>& visit) {
   }
 }
 
-Library::Library(const Program& program) : program_(program), routines_(program.model().function_count()) {}
+Library::Library(const Program& program)
+    : program_(program), routines_(program.model().function_count()) {}
 
 std::unique_ptr<Routine> Library::prepare(const Function& function, const BodyOf& body_of) const {
   Diagnostics diagnostics;
-  auto routine = std::make_unique<Routine>(Routine{lower(program_.model(), function, body_of, diagnostics)});
+  auto routine =
+      std::make_unique<Routine>(Routine{lower(program_.model(), function, body_of, diagnostics)});
   if (routine->flow) {
     find_liveness(*routine->flow, diagnostics);
   }
@@ -85,29 +91,31 @@ std::vector<const Type*> Library::own_parameters(const Function& function) const
 
 const Routine& Library::routine(const Function& function) const {
   return *routines_[function.index].get([&] {
-    return prepare(function, [this](const Function& one) -> const Body& { return program_.body(one); });
+    return prepare(function,
+                   [this](const Function& one) -> const Body& { return program_.body(one); });
   });
 }
 
 std::unique_ptr<Routine> Library::patched(const Function& function, const Patch& patch) const {
   if (&function != &patch.function() &&
-      std::ranges::count(routine(function).flow->expansions, &patch.function(), &Expansion::function) == 0) {
+      std::ranges::count(routine(function).flow->expansions, &patch.function(),
+                         &Expansion::function) == 0) {
     return nullptr;
   }
-  return prepare(function, [&](const Function& one) -> const Body& {
-    return patch.body_of(one);
-  });
+  return prepare(function, [&](const Function& one) -> const Body& { return patch.body_of(one); });
 }
 
 void Library::require_sound(const Module& module, const SpecBlock& block) const {
   const ModuleSpecs& specs = program_.model().specs_of(module);
   const auto bodies = checked_specs(program_.model(), module);
-  const Diagnostics& faults = specs.diagnostics.empty()
+  const Diagnostics& faults =
+      specs.diagnostics.empty()
           ? bodies[std::ranges::find(specs.blocks, &block) - specs.blocks.begin()]->diagnostics
           : specs.diagnostics;
   if (!faults.empty()) {
     const Diagnostic first = faults.sorted().front();
-    throw Unsupported(fmt::format("a spec of {}, where {}", module.name, first.message), first.span);
+    throw Unsupported(fmt::format("a spec of {}, where {}", module.name, first.message),
+                      first.span);
   }
 }
 
@@ -124,21 +132,26 @@ std::vector<const SpecBlock*> Library::blocks_of(const Declaration& declaration)
 
 std::vector<const SpecBlock*> Library::module_blocks(const Module& module) const {
   std::vector<const SpecBlock*> found;
-  std::ranges::copy_if(program_.model().specs_of(module).blocks, std::back_inserter(found), [](const SpecBlock* block) {
-    return block->kind == SpecBlock::Kind::Module || block->kind == SpecBlock::Kind::Code;
-  });
+  std::ranges::copy_if(program_.model().specs_of(module).blocks, std::back_inserter(found),
+                       [](const SpecBlock* block) {
+                         return block->kind == SpecBlock::Kind::Module ||
+                                block->kind == SpecBlock::Kind::Code;
+                       });
   return found;
 }
 
 /// An empty `owner` stands for the module.
-const Attribute* Library::own_pragma(const Module& module, std::string_view owner, std::string_view name) const {
+const Attribute* Library::own_pragma(const Module& module, std::string_view owner,
+                                     std::string_view name) const {
   const Attribute* found = nullptr;
   for (const SpecBlock* block : program_.model().specs_of(module).blocks) {
     if (block->kind == SpecBlock::Kind::Schema || block->name.text() != owner) {
       continue;
     }
     for (const SpecMember& member : block->members) {
-      const Attribute* given = member.kind == SpecMember::Kind::Pragma ? find_attribute(member.properties, name) : nullptr;
+      const Attribute* given = member.kind == SpecMember::Kind::Pragma
+                                   ? find_attribute(member.properties, name)
+                                   : nullptr;
       found = given != nullptr ? given : found;
     }
   }
@@ -157,9 +170,11 @@ bool Library::says(const Declaration& declaration, std::string_view name, bool o
 bool Library::has_own_specs(const Function& function) const {
   bool found = !function.is_inline && says(function, "aborts_if_is_strict");
   for (const SpecBlock* block : program_.model().specs_of(*function.module).blocks) {
-    const bool is_own = block->kind == SpecBlock::Kind::Member && block->name.text() == function.name.text();
+    const bool is_own =
+        block->kind == SpecBlock::Kind::Member && block->name.text() == function.name.text();
     found |= std::ranges::any_of(block->members, [&](const SpecMember& one) {
-      return is_own ? one.kind != SpecMember::Kind::Pragma : one.kind == SpecMember::Kind::Apply && !function.is_inline;
+      return is_own ? one.kind != SpecMember::Kind::Pragma
+                    : one.kind == SpecMember::Kind::Apply && !function.is_inline;
     });
   }
   if (const Expr* root = function.is_inline ? nullptr : program_.body(function).root) {
@@ -171,7 +186,8 @@ bool Library::has_own_specs(const Function& function) const {
 bool Library::has_shared_specs() const {
   using enum SpecMember::Kind;
   bool found = false;
-  for (const Module& module : program_.model().modules() | std::views::filter(&Module::is_in_root)) {
+  for (const Module& module :
+       program_.model().modules() | std::views::filter(&Module::is_in_root)) {
     for (const SpecBlock* block : program_.model().specs_of(module).blocks) {
       found |= std::ranges::any_of(block->members, [](const SpecMember& one) {
         return one.kind == Requires || one.kind == Invariant || one.kind == UpdateInvariant;
@@ -185,15 +201,19 @@ bool Library::is_map(const Struct& structure) const {
   const std::scoped_lock lock(mutex_);
   const auto [known, is_new] = maps_.try_emplace(&structure);
   const Attribute* intrinsic = is_new ? pragma(structure, "intrinsic") : nullptr;
-  return known->second |= intrinsic != nullptr && intrinsic->value != nullptr && intrinsic->value->span.text() == "map";
+  return known->second |= intrinsic != nullptr && intrinsic->value != nullptr &&
+                          intrinsic->value->span.text() == "map";
 }
 
-std::pair<const Struct*, std::string_view> Library::map_role(const Module& module, std::string_view name) const {
+std::pair<const Struct*, std::string_view> Library::map_role(const Module& module,
+                                                             std::string_view name) const {
   for (const Struct& structure : module.structs) {
-    for (const SpecBlock* block : is_map(structure) ? blocks_of(structure) : std::vector<const SpecBlock*>()) {
-      for (const Attribute& one : block->members | std::views::transform(&SpecMember::properties) | std::views::join) {
-        if (one.name.text().starts_with("map_") && one.value != nullptr && one.value->path != nullptr &&
-            one.value->path->last() == name) {
+    for (const SpecBlock* block :
+         is_map(structure) ? blocks_of(structure) : std::vector<const SpecBlock*>()) {
+      for (const Attribute& one :
+           block->members | std::views::transform(&SpecMember::properties) | std::views::join) {
+        if (one.name.text().starts_with("map_") && one.value != nullptr &&
+            one.value->path != nullptr && one.value->path->last() == name) {
           return {&structure, one.name.text()};
         }
       }
@@ -207,7 +227,8 @@ Suspension Library::suspension_of(const Function& function) const {
   constexpr std::string_view delegates = "delegate_invariants_to_caller";
   const std::set<const Function*>& called = under_suspension_.get([&] {
     std::vector<const Function*> waiting;
-    for (const Module& module : program_.model().modules() | std::views::filter(&Module::is_in_root)) {
+    for (const Module& module :
+         program_.model().modules() | std::views::filter(&Module::is_in_root)) {
       for (const Function& one : module.functions) {
         if (says(one, disables) || says(one, delegates)) {
           waiting.push_back(&one);
@@ -218,7 +239,8 @@ Suspension Library::suspension_of(const Function& function) const {
     while (!waiting.empty()) {
       const Function& next = *waiting.back();
       waiting.pop_back();
-      for (const Uses::Call& call : next.is_native || next.is_inline ? std::vector<Uses::Call>() : program_.uses(next).calls) {
+      for (const Uses::Call& call : next.is_native || next.is_inline ? std::vector<Uses::Call>()
+                                                                     : program_.uses(next).calls) {
         if (found.insert(call.function).second) {
           waiting.push_back(call.function);
         }
@@ -263,7 +285,8 @@ std::vector<const Type*> Library::written_by(const Function& function, Types arg
       std::ranges::transform(step.types, std::back_inserter(concrete),
                              [&](const Type* type) { return types().substitute(type, given); });
       const bool writes = step.kind == Step::Kind::MoveTo || step.kind == Step::Kind::MoveFrom ||
-                          (step.kind == Step::Kind::BorrowGlobal && routine(*next).flow->type_of(step.targets[0])->is_mutable());
+                          (step.kind == Step::Kind::BorrowGlobal &&
+                           routine(*next).flow->type_of(step.targets[0])->is_mutable());
       if (writes && std::ranges::count(written, concrete[0]) == 0) {
         written.push_back(concrete[0]);
       } else if (step.kind == Step::Kind::Call) {
@@ -276,7 +299,8 @@ std::vector<const Type*> Library::written_by(const Function& function, Types arg
   return written;
 }
 
-void Library::walk_through_calls(const Expr& start, const std::function<void(const Expr&)>& visit) const {
+void Library::walk_through_calls(const Expr& start,
+                                 const std::function<void(const Expr&)>& visit) const {
   std::set<const Expr*> seen;
   for (std::vector<const Expr*> waiting{&start}; !waiting.empty();) {
     const Expr* next = waiting.back();
@@ -288,7 +312,8 @@ void Library::walk_through_calls(const Expr& start, const std::function<void(con
       visit(part);
       if (part.function != nullptr && !part.function->is_native) {
         waiting.push_back(program_.body(*part.function).root);
-      } else if (part.item != nullptr && part.item->is(SpecMember::Kind::Function) && !part.item->member->operands.empty()) {
+      } else if (part.item != nullptr && part.item->is(SpecMember::Kind::Function) &&
+                 !part.item->member->operands.empty()) {
         checked_specs(program_.model(), *part.item->module);
         waiting.push_back(part.item->member->operands[0]);
       }
@@ -299,9 +324,11 @@ void Library::walk_through_calls(const Expr& start, const std::function<void(con
 bool Library::reads_storage(const Expr& expr) const {
   bool reads = false;
   walk_through_calls(expr, [&](const Expr& part) {
-    const std::string_view name = part.kind == Expr::Kind::Call && part.function == nullptr ? part.path->last() : "";
+    const std::string_view name =
+        part.kind == Expr::Kind::Call && part.function == nullptr ? part.path->last() : "";
     reads |= part.meaning >= Expr::Meaning::Resource || name == "global" || name == "exists" ||
-             name == "borrow_global" || (part.item != nullptr && part.item->is(SpecMember::Kind::Global));
+             name == "borrow_global" ||
+             (part.item != nullptr && part.item->is(SpecMember::Kind::Global));
   });
   return reads;
 }
@@ -314,10 +341,13 @@ bool Library::is_recursive(const SpecMember& function) const {
   return returns;
 }
 
-bool Library::may_call(const Function& function, const std::function<bool(const Function&)>& is_wanted) const {
+bool Library::may_call(const Function& function,
+                       const std::function<bool(const Function&)>& is_wanted) const {
   bool found = false;
   if (const Expr* root = function.is_native ? nullptr : program_.body(function).root) {
-    walk_through_calls(*root, [&](const Expr& part) { found |= part.function != nullptr && is_wanted(*part.function); });
+    walk_through_calls(*root, [&](const Expr& part) {
+      found |= part.function != nullptr && is_wanted(*part.function);
+    });
   }
   return found;
 }
@@ -327,10 +357,14 @@ bool Library::is_recursive(const Function& function) const {
 }
 
 bool Library::may_emit(const Function& function) const {
-  return may_call(function, [](const Function& one) { return one.module->is_standard("event") && one.name.text() == "emit_event"; });
+  return may_call(function, [](const Function& one) {
+    return one.module->is_standard("event") && one.name.text() == "emit_event";
+  });
 }
 
-const std::vector<Storage>& Library::mentions(const Module& module, std::size_t clause, const std::function<std::vector<Storage>()>& find) const {
+const std::vector<Storage>& Library::mentions(
+    const Module& module, std::size_t clause,
+    const std::function<std::vector<Storage>()>& find) const {
   std::unique_lock lock(mutex_);
   Lazy<std::vector<Storage>>& known = mentions_[{&module, clause}];
   lock.unlock();

@@ -72,7 +72,8 @@ class Library {
   bool has_shared_specs() const;
   bool is_map(const Struct& structure) const;
   /// What an intrinsic map's pragma calls this function of its module; empty if nothing.
-  std::pair<const Struct*, std::string_view> map_role(const Module& module, std::string_view name) const;
+  std::pair<const Struct*, std::string_view> map_role(const Module& module,
+                                                      std::string_view name) const;
   Suspension suspension_of(const Function& function) const;
   /// The modules whose global invariants may speak of this one's storage.
   std::vector<const Module*> watchers_of(const Module& module) const;
@@ -86,12 +87,15 @@ class Library {
   bool may_emit(const Function& function) const;
 
   /// The storage that a module's clause mentions, which only an encoder can find.
-  const std::vector<Storage>& mentions(const Module& module, std::size_t clause, const std::function<std::vector<Storage>()>& find) const;
+  const std::vector<Storage>& mentions(const Module& module, std::size_t clause,
+                                       const std::function<std::vector<Storage>()>& find) const;
 
  private:
   std::unique_ptr<Routine> prepare(const Function& function, const BodyOf& body_of) const;
-  const Attribute* own_pragma(const Module& module, std::string_view owner, std::string_view name) const;
-  bool may_call(const Function& function, const std::function<bool(const Function&)>& is_wanted) const;
+  const Attribute* own_pragma(const Module& module, std::string_view owner,
+                              std::string_view name) const;
+  bool may_call(const Function& function,
+                const std::function<bool(const Function&)>& is_wanted) const;
   /// Visits the expression, and the bodies of all that it calls.
   void walk_through_calls(const Expr& start, const std::function<void(const Expr&)>& visit) const;
 

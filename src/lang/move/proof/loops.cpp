@@ -20,7 +20,8 @@ std::vector<Encoder::Clause> Encoder::invariants_at(std::size_t head) {
   std::vector<Clause> found;
   for (std::size_t at = head; at < flow.order.size(); ++at) {
     for (const Step& step : flow.blocks[flow.order[at]].steps) {
-      const bool goes_on = step.kind == Step::Kind::Jump && frame_->routine->positions[step.next[0]] == at + 1 &&
+      const bool goes_on = step.kind == Step::Kind::Jump &&
+                           frame_->routine->positions[step.next[0]] == at + 1 &&
                            !frame_->routine->loops.contains(at + 1);
       if (step.kind != Step::Kind::Nothing && !goes_on) {
         return found;
@@ -40,10 +41,16 @@ void Encoder::run_loop(std::size_t head, std::size_t last) {
   const Function& function = frame_->function();
   if (pure_depth_ > 0 || intrinsic_depth_ > 0) {
     throw Unsupported(fmt::format("the loop in {}, which {}", short_name(function),
-                                  pure_depth_ > 0 ? "a spec calls" : "is intrinsic"), function.name);
+                                  pure_depth_ > 0 ? "a spec calls" : "is intrinsic"),
+                      function.name);
   }
   if (!has_specs()) {
-    return options_.passes ? unroll(head, last, *options_.passes) : cut(head, last, {});
+    if (options_.passes) {
+      unroll(head, last, *options_.passes);
+    } else if (!unroll_if_fixed(head, last)) {
+      cut(head, last, {});
+    }
+    return;
   }
   enter(head);
   frame_->waiting[head].push_back(state_);
@@ -63,6 +70,41 @@ void Encoder::run_loop(std::size_t head, std::size_t last) {
   }
 }
 
+Encoder::Snapshot Encoder::snapshot() const {
+  return {record_, *frame_, aborts_.size(), events_.size(), loops_cut_};
+}
+
+void Encoder::restore(const Snapshot& snapshot) {
+  // Storage is found only when it is first read.
+  std::vector<Found> found = std::move(record_.found);
+  record_ = snapshot.record;
+  record_.found = std::move(found);
+  *frame_ = snapshot.frame;
+  aborts_.resize(snapshot.aborts);
+  events_.resize(snapshot.events);
+  loops_cut_ = snapshot.loops_cut;
+}
+
+/// For a loop that makes the same few passes on every input.
+bool Encoder::unroll_if_fixed(std::size_t head, std::size_t last) {
+  constexpr int most_passes = 9;
+  const Snapshot before = snapshot();
+  const auto exits = [&] {
+    return std::ranges::distance(frame_->waiting | std::views::drop(last + 1) | std::views::join) +
+           std::ssize(frame_->returned);
+  };
+  const auto earlier_exits = exits();
+  for (int pass = 0; pass < most_passes && exits() == earlier_exits; ++pass) {
+    run_block(head);
+    run_blocks(head + 1, last);
+    if (frame_->waiting[head].empty()) {
+      return true;
+    }
+  }
+  restore(before);
+  return false;
+}
+
 void Encoder::unroll(std::size_t head, std::size_t last, std::uint64_t passes) {
   for (std::uint64_t pass = 0; pass <= passes && !frame_->waiting[head].empty(); ++pass) {
     run_block(head);
@@ -76,7 +118,8 @@ void Encoder::unroll(std::size_t head, std::size_t last, std::uint64_t passes) {
 std::vector<Symbolic> Encoder::values_of(std::span<const Change> changes) {
   std::vector<Symbolic> values;
   for (const Change& change : changes) {
-    values.push_back(change.storage.empty() ? read(change.target, state_) : memory(change.storage, state_));
+    values.push_back(change.storage.empty() ? read(change.target, state_)
+                                            : memory(change.storage, state_));
   }
   return values;
 }
@@ -101,7 +144,9 @@ bool Encoder::find_changes(const State& head, const State& back, std::span<const
     change.target.guard = truth(true);
     if (std::ranges::none_of(changes, [&](const Change& one) {
           return one.storage.empty() ? change.storage.empty() && covers(one.target, change.target)
-                 : one.storage == (change.target.resource != nullptr ? storage_of(change.target.resource) : change.storage);
+                                     : one.storage == (change.target.resource != nullptr
+                                                           ? storage_of(change.target.resource)
+                                                           : change.storage);
         })) {
       changes.push_back(std::move(change));
     }
@@ -115,9 +160,11 @@ bool Encoder::find_changes(const State& head, const State& back, std::span<const
       continue;
     }
     if (storage.empty() && head.cells[written.cell]->form == Datum::Form::Reference) {
-      throw Unsupported("a loop that points a mutable reference elsewhere", frame_->function().name);
+      throw Unsupported("a loop that points a mutable reference elsewhere",
+                        frame_->function().name);
     }
-    const auto through = std::ranges::find_if(held, [&](const Target& one) { return covers(one, written); });
+    const auto through =
+        std::ranges::find_if(held, [&](const Target& one) { return covers(one, written); });
     add(through != held.end() ? Change{*through} : Change{{.cell = written.cell}, storage});
     explained.insert(storage);
   }
@@ -130,7 +177,8 @@ bool Encoder::find_changes(const State& head, const State& back, std::span<const
 }
 
 /// What is forgotten is taken to keep the invariants of its type, so that is checked too.
-void Encoder::check_loop(std::span<const Clause> invariants, std::span<const Change> changes, const std::string& name, std::string_view when) {
+void Encoder::check_loop(std::span<const Clause> invariants, std::span<const Change> changes,
+                         const std::string& name, std::string_view when) {
   for (const Clause& clause : invariants) {
     require(holds(clause, {&state_, &frame_->entry, truth(true)}),
             fmt::format("this loop invariant does not hold {}", when), clause.member->span);
@@ -141,7 +189,7 @@ void Encoder::check_loop(std::span<const Clause> invariants, std::span<const Cha
     }
   }
   if (!has_specs()) {
-    record_.cuts.push_back({name + std::string(when), here(), values_of(changes)});
+    record_.cuts.push_back({name, here(), values_of(changes)});
   }
 }
 
@@ -157,18 +205,13 @@ void Encoder::cut(std::size_t head, std::size_t last, std::span<const Clause> in
     }
   }
   std::ranges::stable_sort(held, std::greater(), [](const Target& one) { return one.path.size(); });
-  const Record record = record_;
-  const Frame frame = *frame_;
-  const std::size_t aborts = aborts_.size();
-  const std::size_t events = events_.size();
-  const std::size_t ordinal = loops_cut_;
   // Two runs of one function give the same names, by which they can be compared pass for pass.
-  const std::string name = fmt::format("loop{}", ordinal);
+  const std::string name = fmt::format("loop{}", loops_cut_++);
+  const Snapshot before = snapshot();
   const std::size_t older = theory_.terms().size();
   // A pass may skip a write because a value is known, so passes are made until none finds more.
   std::vector<Change> changes;
   while (true) {
-    loops_cut_ = ordinal + 1;
     state_ = first;
     check_loop(invariants, changes, name, "on entry");
     const std::vector<Symbolic> starts = values_of(changes);
@@ -188,35 +231,38 @@ void Encoder::cut(std::size_t head, std::size_t last, std::span<const Clause> in
     state_ = merge(std::exchange(frame_->waiting[head], {}));
     if (!find_changes(during, state_, held, first_write, changes)) {
       check_loop(invariants, changes, name, "after a pass");
+      if (!has_specs()) {
+        record_.cuts.back().before = middles;
+      }
       guess_limit(starts, middles, values_of(changes), during.path, older);
       break;
     }
-    std::vector<Found> found = std::move(record_.found);
-    record_ = record;
-    record_.found = std::move(found);
-    *frame_ = frame;
-    aborts_.resize(aborts);
-    events_.resize(events);
+    restore(before);
   }
   record_.abstraction = "a loop is known only by its invariants";
 }
 
-/// Without specs, `while (i < n)` is guessed to keep `i <= n` if it starts so.
+/// Without specs, `while (i < n)` is guessed to keep `i <= n` if it starts so, whichever moves.
 void Encoder::guess_limit(std::span<const Symbolic> starts, std::span<const Symbolic> middles,
-                          std::span<const Symbolic> ends, std::span<const Term> path, std::size_t older) {
-  if (has_specs() || !options_.guesses || state_.path.size() <= path.size()) {
+                          std::span<const Symbolic> ends, std::span<const Term> path,
+                          std::size_t older) {
+  if (has_specs() || !options_.guesses || patch_ != nullptr || state_.path.size() <= path.size()) {
     return;
   }
   const Term test = state_.path[path.size()];
-  if (test->op != smt::Op::Less || test->operands[1].id() >= older) {
-    return;
-  }
-  const Term limit = test->operands[1];
-  for (std::size_t at = 0; at < middles.size(); ++at) {
-    if (middles[at]->form == Datum::Form::Scalar && middles[at]->term == test->operands[0]) {
-      const Term starts_within = starts[at]->term <= limit;
-      record_.guesses = record_.guesses && implies(all_of(path) && starts_within, middles[at]->term <= limit);
-      record_.breaks_guess = record_.breaks_guess || (here() && starts_within && limit < ends[at]->term);
+  for (std::size_t at = 0; test->op == smt::Op::Less && at < middles.size(); ++at) {
+    const bool rises = middles[at]->term == test->operands[0];
+    const Term limit = test->operands[rises ? 1 : 0];
+    const auto is_within = [&](const Symbolic& value) {
+      return rises ? value->term <= limit : limit <= value->term;
+    };
+    if (middles[at]->form == Datum::Form::Scalar &&
+        (rises || middles[at]->term == test->operands[1]) &&
+        (limit.is_constant() || limit.id() < older)) {
+      record_.guesses =
+          record_.guesses && implies(all_of(path) && is_within(starts[at]), is_within(middles[at]));
+      record_.breaks_guess =
+          record_.breaks_guess || (here() && is_within(starts[at]) && !is_within(ends[at]));
     }
   }
 }

@@ -17,8 +17,9 @@ Symbolic Encoder::encoded(const std::string& name, const Symbolic& value) {
   const std::vector<Term> leaves = theory_.leaves({&value, 1});
   Symbolic bytes = theory_.any(library_.types().vector(types::integer(Width::U8)), name, leaves);
   for (std::size_t at = 0; has_specs() && at < leaves.size(); ++at) {
-    const Term inverse = theory_.terms().apply(fmt::format("{} inverse {}", name, at), {leaves[at]->sort.is_truth},
-                                               {bytes->collection->identity});
+    const Term inverse =
+        theory_.terms().apply(fmt::format("{} inverse {}", name, at), {leaves[at]->sort.is_truth},
+                              {bytes->collection->identity});
     theory_.define(smt::equal(inverse, leaves[at]));
   }
   record_.abstraction = "hashes and encodings are not computed";
@@ -27,7 +28,9 @@ Symbolic Encoder::encoded(const std::string& name, const Symbolic& value) {
 
 Symbolic Encoder::name_of_type(const Type* type) {
   const Type* bytes = library_.types().vector(types::integer(Width::U8));
-  const auto text = [&](std::string_view said) { return theory_.constant(bytes, ConstantValue::of_bytes(said)); };
+  const auto text = [&](std::string_view said) {
+    return theory_.constant(bytes, ConstantValue::of_bytes(said));
+  };
   if (!type->has_parameter) {
     return text(type_tag(type));
   }
@@ -35,7 +38,8 @@ Symbolic Encoder::name_of_type(const Type* type) {
     record_.approximation = "the name of a type parameter is not known";
     return theory_.any(bytes, "name" + key_of(type));
   }
-  Symbolic name = text((type->is(Type::Kind::Struct) ? full_name(*type->structure) : "vector") + '<');
+  Symbolic name =
+      text((type->is(Type::Kind::Struct) ? full_name(*type->structure) : "vector") + '<');
   for (const Type* const& argument : type->arguments) {
     name = theory_.join(name, name_of_type(argument));
     name = theory_.join(name, text(&argument == &type->arguments.back() ? ">" : ", "));
@@ -46,9 +50,12 @@ Symbolic Encoder::name_of_type(const Type* type) {
 bool Encoder::call_reflection(Call& call, std::string_view name) {
   const Type* subject = call.types.at(0);
   const Type* bytes = library_.types().vector(types::integer(Width::U8));
-  const auto text = [&](std::string_view said) { return theory_.constant(bytes, ConstantValue::of_bytes(said)); };
-  const Term is_struct = subject->is(Type::Kind::Parameter) ? theory_.terms().apply("is_struct" + key_of(subject), {true})
-                                                            : truth(subject->is(Type::Kind::Struct));
+  const auto text = [&](std::string_view said) {
+    return theory_.constant(bytes, ConstantValue::of_bytes(said));
+  };
+  const Term is_struct = subject->is(Type::Kind::Parameter)
+                             ? theory_.terms().apply("is_struct" + key_of(subject), {true})
+                             : truth(subject->is(Type::Kind::Struct));
   if (name == "spec_is_struct") {
     call.results = {Theory::scalar(&types::boolean, is_struct)};
     return true;
@@ -69,10 +76,16 @@ bool Encoder::call_reflection(Call& call, std::string_view name) {
     const Module& home = *subject->structure->module;
     const Symbolic whole = name_of_type(subject);
     // The prover leaves the type arguments out of the struct's name, and the VM does not.
-    const Symbolic own = has_specs() ? text(subject->structure->name.text())
-                                     : theory_.slice(whole, number(home.full_name().size() + 2), whole->term);
-    record_.abstraction = subject->arguments.empty() ? record_.abstraction : "the prover's `struct_name` has no type arguments";
-    call.results = {theory_.pack(result, 0, std::array{theory_.constant(&types::address, {home.numeric_address}), text(home.name.text()), own})};
+    const Symbolic own =
+        has_specs() ? text(subject->structure->name.text())
+                    : theory_.slice(whole, number(home.full_name().size() + 2), whole->term);
+    record_.abstraction = subject->arguments.empty()
+                              ? record_.abstraction
+                              : "the prover's `struct_name` has no type arguments";
+    call.results = {
+        theory_.pack(result, 0,
+                     std::array{theory_.constant(&types::address, {home.numeric_address}),
+                                text(home.name.text()), own})};
   }
   return true;
 }
@@ -83,13 +96,16 @@ bool Encoder::call_encoding(Call& call, const Module& module, std::string_view n
     theory_.define(smt::equal(call.results[0]->term, number(hash_bytes)));
     return true;
   }
-  if (!module.is_standard("bcs") || (name != "to_bytes" && name != "serialize" && name != "serialized_size")) {
+  if (!module.is_standard("bcs") ||
+      (name != "to_bytes" && name != "serialize" && name != "serialized_size")) {
     return false;
   }
   const Symbolic bytes = encoded("bcs" + key_of(call.types), call.arguments.at(0));
-  theory_.define(call.types.at(0)->is(Type::Kind::Address) ? smt::equal(bytes->term, number(hash_bytes))
-                                                           : number(0) < bytes->term);
-  call.results = {name == "serialized_size" ? Theory::scalar(types::integer(Width::U64), bytes->term) : bytes};
+  theory_.define(call.types.at(0)->is(Type::Kind::Address)
+                     ? smt::equal(bytes->term, number(hash_bytes))
+                     : number(0) < bytes->term);
+  call.results = {
+      name == "serialized_size" ? Theory::scalar(types::integer(Width::U64), bytes->term) : bytes};
   return true;
 }
 
@@ -111,7 +127,8 @@ bool Encoder::call_native(Call& call, const Module& module, std::string_view nam
   } else if (module.is_standard("create_signer") && !has_specs()) {
     call.results = {Theory::scalar(&types::signer, given.at(0)->term)};
   } else if (module.is_standard("object") && name == "exists_at") {
-    call.results = {Theory::scalar(&types::boolean, resource(call.types.at(0), given.at(0)->term, state_).is_present)};
+    call.results = {Theory::scalar(
+        &types::boolean, resource(call.types.at(0), given.at(0)->term, state_).is_present)};
   } else if (module.is_standard("mem") && name == "swap") {
     const Symbolic first = value_of(given.at(0));
     write(given[0], value_of(given.at(1)));
@@ -123,8 +140,10 @@ bool Encoder::call_native(Call& call, const Module& module, std::string_view nam
   } else if (module.is_standard("string") && !has_specs() && name == "internal_check_utf8") {
     call.results = {theory_.any(&types::boolean, "utf8", theory_.leaves(given))};
   } else {
-    const bool is_silent = module.is_standard("debug") || (module.is_standard("event") && has_specs());
-    return (is_silent && call.function != nullptr && call.function->result->is_unit()) || call_encoding(call, module, name);
+    const bool is_silent =
+        module.is_standard("debug") || (module.is_standard("event") && has_specs());
+    return (is_silent && call.function != nullptr && call.function->result->is_unit()) ||
+           call_encoding(call, module, name);
   }
   return true;
 }
@@ -137,7 +156,9 @@ bool Encoder::call_vector_native(Call& call, std::string_view name) {
   }
   const Symbolic vector = value_of(given.at(0));
   const Term size = vector->term;
-  const auto require_index = [&](Term index) { fail_if(!(index < size), Status::VectorError, OutOfBounds); };
+  const auto require_index = [&](Term index) {
+    fail_if(!(index < size), Status::VectorError, OutOfBounds);
+  };
   if (name == "length") {
     assume(size <= number(range_of(Width::U64).most));
     call.results = {Theory::scalar(types::integer(Width::U64), size)};
@@ -155,14 +176,16 @@ bool Encoder::call_vector_native(Call& call, std::string_view name) {
   } else if (name == "swap") {
     require_index(given[1]->term);
     require_index(given[2]->term);
-    const Symbolic half = theory_.set(vector, {.key = given[1]}, theory_.at(vector, given[2]->term));
+    const Symbolic half =
+        theory_.set(vector, {.key = given[1]}, theory_.at(vector, given[2]->term));
     write(given[0], theory_.set(half, {.key = given[2]}, theory_.at(vector, given[1]->term)));
   } else if (name == "move_range") {
     const Symbolic to = value_of(given[3]);
     const Term from = given[1]->term;
     const Term end = from + given[2]->term;
     const Term place = given[4]->term;
-    abort_if(size < end || to->term < place, number(has_specs() ? -1 : 0x10001), call.function->module);
+    abort_if(size < end || to->term < place, number(has_specs() ? -1 : 0x10001),
+             call.function->module);
     write(given[3], theory_.splice(to, place, place, theory_.slice(vector, from, end)));
     write(given[0], theory_.splice(vector, from, end, theory_.vector(vector->type, {})));
   } else {

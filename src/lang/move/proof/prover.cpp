@@ -32,10 +32,13 @@ std::vector<Package> without_tests(std::vector<Package> packages) {
   return packages;
 }
 
-Proof refutation(const Obligation& obligation) { return {Verdict::Refuted, obligation.message, obligation.span}; }
+Proof refutation(const Obligation& obligation) {
+  return {Verdict::Refuted, obligation.message, obligation.span};
+}
 
 /// Adds the VM's word on a counterexample, and withdraws one that cannot be real.
-void confirm(const Library& library, Encoder& encoder, const Witness& witness, const Obligation& broken, Proof& proof) {
+void confirm(const Library& library, Encoder& encoder, const Witness& witness,
+             const Obligation& broken, Proof& proof) {
   const auto input = witness.input();
   proof.evidence = "counterexample: " + witness.describe();
   if (!input) {
@@ -45,14 +48,18 @@ void confirm(const Library& library, Encoder& encoder, const Witness& witness, c
   Machine machine(library.program(), trial_options());
   const Effect effect = try_on(machine, encoder.function(), *input);
   if (!effect.is_telling()) {
-    proof.evidence += "\nnot run, since " + effect.failure.value_or(Failure(Status::Unsupported)).detail;
+    proof.evidence +=
+        "\nnot run, since " + effect.failure.value_or(Failure(Status::Unsupported)).detail;
     return;
   }
   const std::string ran = describe(library.types(), encoder.function(), *input, effect);
-  const auto agrees = broken.is_at_exit && !effect.is_endless() ? witness.foretold(effect) : std::nullopt;
+  const auto agrees =
+      broken.is_at_exit && !effect.is_endless() ? witness.foretold(effect) : std::nullopt;
   const std::string& abstraction = encoder.record().abstraction;
   if (!agrees || *agrees) {
-    proof.evidence += fmt::format("\n{}: it {}", agrees ? "confirmed in the VM" : "in the VM, which does not check this condition", ran);
+    proof.evidence += fmt::format(
+        "\n{}: it {}",
+        agrees ? "confirmed in the VM" : "in the VM, which does not check this condition", ran);
   } else if (!abstraction.empty()) {
     proof.evidence += fmt::format("\nnot confirmed, since {}; in the VM it {}", abstraction, ran);
   } else {
@@ -62,7 +69,8 @@ void confirm(const Library& library, Encoder& encoder, const Witness& witness, c
 }
 
 /// Replaces each reliance on a proof by what that proof rests on.
-std::vector<Reliance> undischarged(const Function& start, const std::map<const Function*, Proof>& proofs) {
+std::vector<Reliance> undischarged(const Function& start,
+                                   const std::map<const Function*, Proof>& proofs) {
   std::vector<Reliance> left;
   std::set<std::string> known;
   for (std::vector<const Function*> waiting{&start}; !waiting.empty();) {
@@ -101,14 +109,17 @@ std::optional<Unsupported> obstacle_to(const std::function<void()>& attempt) {
 }
 
 Specified::Specified(std::vector<Package> packages, const move::Options& options, Workers& workers)
-    : program_(without_tests(std::move(packages)), {options.version.value_or(Version::Latest), false, true}, diagnostics_), library_(program_) {
+    : program_(without_tests(std::move(packages)),
+               {options.version.value_or(Version::Latest), false, true}, diagnostics_),
+      library_(program_) {
   check_root(program_, workers, diagnostics_);
   report::require_none(diagnostics_);
 }
 
 std::vector<const Function*> Specified::functions() const {
   std::vector<const Function*> all;
-  for (const Module& module : program_.model().modules() | std::views::filter(&Module::is_in_root)) {
+  for (const Module& module :
+       program_.model().modules() | std::views::filter(&Module::is_in_root)) {
     for (const Function& function : module.functions) {
       if (!function.is_native && (!function.is_inline || library_.has_own_specs(function))) {
         all.push_back(&function);
@@ -120,9 +131,11 @@ std::vector<const Function*> Specified::functions() const {
 
 bool mentions_specs(const fs::path& file) {
   const Source source(file);
-  for (Lexeme next = lex(source.text(), 0); next.token != Token::End; next = lex(source.text(), next.end)) {
+  for (Lexeme next = lex(source.text(), 0); next.token != Token::End;
+       next = lex(source.text(), next.end)) {
     // What cannot be read may hold some.
-    if (next.token == Token::Spec || next.token == Token::Invariant || next.token == Token::Unclosed) {
+    if (next.token == Token::Spec || next.token == Token::Invariant ||
+        next.token == Token::Unclosed) {
       return true;
     }
   }
@@ -134,7 +147,8 @@ std::string_view name_of(Proof::Verdict verdict) {
   return names.at(static_cast<std::size_t>(verdict));
 }
 
-std::optional<std::set<const Function*>> sight_of(const Library& library, const Function& function) {
+std::optional<std::set<const Function*>> sight_of(const Library& library,
+                                                  const Function& function) {
   std::optional<std::set<const Function*>> seen;
   obstacle_to([&] {
     Encoder encoder(library, function, library.own_parameters(function), {});
@@ -146,7 +160,8 @@ std::optional<std::set<const Function*>> sight_of(const Library& library, const 
 
 bool has_specs(const fs::path& package) {
   return std::ranges::any_of(std::array{"sources", "scripts", "tests"}, [&](const char* folder) {
-    return fs::is_directory(package / folder) && std::ranges::any_of(move_files_in(package / folder), mentions_specs);
+    return fs::is_directory(package / folder) &&
+           std::ranges::any_of(move_files_in(package / folder), mentions_specs);
   });
 }
 
@@ -155,7 +170,8 @@ std::string reason_of(const Proof& proof) {
     return proof.reason;
   }
   const Place place = proof.span.place();
-  return fmt::format("{} ({}:{})", proof.reason, fs::path(place.file).filename().string(), place.line);
+  return fmt::format("{} ({}:{})", proof.reason, fs::path(place.file).filename().string(),
+                     place.line);
 }
 
 std::string Prover::reason_to_skip(const Function& function) const {
@@ -164,22 +180,29 @@ std::string Prover::reason_to_skip(const Function& function) const {
   if (!library_.says(function, "verify", true)) {
     return "verify = false";
   }
-  if (estimate > limit.value_or(std::max(usual_seconds, static_cast<std::uint64_t>(time_.count())))) {
+  if (estimate >
+      limit.value_or(std::max(usual_seconds, static_cast<std::uint64_t>(time_.count())))) {
     return "verify_duration_estimate";
   }
-  return library_.says(function, "intrinsic") || library_.map_role(*function.module, function.name.text()).first != nullptr ? "intrinsic" : "";
+  return library_.says(function, "intrinsic") ||
+                 library_.map_role(*function.module, function.name.text()).first != nullptr
+             ? "intrinsic"
+             : "";
 }
 
-smt::Solution Prover::solve(Encoder& encoder, std::vector<Term> wanted, process::Seconds time, bool trusts) const {
+smt::Solution Prover::solve(Encoder& encoder, std::vector<Term> wanted, process::Seconds time,
+                            bool trusts) const {
   const Encoder::Record& record = encoder.record();
   smt::Query query{encoder.theory().facts() && record.premises, {}, std::move(wanted)};
   query.facts = trusts ? query.facts && record.trusted : query.facts;
-  std::ranges::transform(record.obligations, std::back_inserter(query.goals), &Obligation::violation);
+  std::ranges::transform(record.obligations, std::back_inserter(query.goals),
+                         &Obligation::violation);
   return solver_.solve(query, time);
 }
 
-std::optional<Proof> Prover::refute(const Function& function, const Instance& types, const Patch* patch,
-                                    std::optional<unsigned> bound, process::Seconds time) const {
+std::optional<Proof> Prover::refute(const Function& function, const Instance& types,
+                                    const Patch* patch, std::optional<unsigned> bound,
+                                    process::Seconds time) const {
   std::optional<Proof> found;
   obstacle_to([&] {
     Encoder encoder(library_, function, types, {.bound = bound});
@@ -188,7 +211,8 @@ std::optional<Proof> Prover::refute(const Function& function, const Instance& ty
     if (patch == nullptr) {
       witness.emplace(encoder, ending);
     }
-    const smt::Solution solution = solve(encoder, witness ? witness->wanted() : std::vector<Term>(), time);
+    const smt::Solution solution =
+        solve(encoder, witness ? witness->wanted() : std::vector<Term>(), time);
     if (solution.answer == Answer::Sat && encoder.record().approximation.empty()) {
       const Obligation& broken = encoder.record().obligations[solution.goal];
       found = refutation(broken);
@@ -204,7 +228,9 @@ std::optional<Proof> Prover::refute(const Function& function, const Instance& ty
 std::string Prover::vacuity_of(Encoder& encoder, const Ending& ending) const {
   const Encoder::Record& record = encoder.record();
   const Term facts = encoder.theory().facts() && record.trusted && record.premises;
-  const auto is_impossible = [&](Term goal) { return solver_.solve({facts, {goal}}, time_ * first_share / 2).answer == Answer::Unsat; };
+  const auto is_impossible = [&](Term goal) {
+    return solver_.solve({facts, {goal}}, time_ * first_share / 2).answer == Answer::Unsat;
+  };
   const Term ends = record.promises_result ? ending.returns : ending.returns || ending.aborts;
   if (!is_impossible(record.known && ends)) {
     return {};
@@ -215,15 +241,24 @@ std::string Prover::vacuity_of(Encoder& encoder, const Ending& ending) const {
   return record.promises_result ? "it never returns, so its postconditions say nothing" : "";
 }
 
-Proof Prover::prove_instance(const Function& function, const Instance& types, const Patch* patch, bool is_first, std::vector<Instance>& others) const {
+Proof Prover::prove_instance(const Function& function, const Instance& types, const Patch* patch,
+                             bool is_first, std::vector<Instance>& others) const {
   Encoder encoder(library_, function, types, {});
   const Ending ending = encoder.run(patch);
   others = encoder.aliasing_instances();
   const Encoder::Record& record = encoder.record();
-  Proof proof{.verdict = record.obligations.empty() ? Verdict::Empty : Verdict::Proved, .reliances = record.reliances, .seen = record.seen};
-  const bool needs_no_trust = record.trusts.empty() || solve(encoder, {}, time_ * first_share, false).answer == Answer::Unsat;
-  smt::Solution solution = needs_no_trust && !record.trusts.empty() ? smt::Solution{Answer::Unsat} : solve(encoder, {}, time_ * first_share);
-  const auto is_refuted = [&] { return solution.answer == Answer::Sat && record.approximation.empty(); };
+  Proof proof{.verdict = record.obligations.empty() ? Verdict::Empty : Verdict::Proved,
+              .reliances = record.reliances,
+              .seen = record.seen};
+  const bool needs_no_trust =
+      record.trusts.empty() ||
+      solve(encoder, {}, time_ * first_share, false).answer == Answer::Unsat;
+  smt::Solution solution = needs_no_trust && !record.trusts.empty()
+                               ? smt::Solution{Answer::Unsat}
+                               : solve(encoder, {}, time_ * first_share);
+  const auto is_refuted = [&] {
+    return solution.answer == Answer::Sat && record.approximation.empty();
+  };
   std::optional<Proof> refuted;
   if (solution.answer != Answer::Unsat && (patch == nullptr || !is_refuted())) {
     refuted = refute(function, types, patch, short_length, time_ * first_share * 2);
@@ -239,7 +274,8 @@ Proof Prover::prove_instance(const Function& function, const Instance& types, co
     refuted = refuted.value_or(refutation(record.obligations[solution.goal]));
   }
   if (refuted || solution.answer != Answer::Unsat) {
-    proof = refuted.value_or(Proof{.reason = solution.answer == Answer::Sat ? record.approximation : solution.reason});
+    proof = refuted.value_or(
+        Proof{.reason = solution.answer == Answer::Sat ? record.approximation : solution.reason});
     proof.seen = record.seen;
     return proof;
   }
@@ -254,7 +290,8 @@ Proof Prover::prove_instance(const Function& function, const Instance& types, co
 }
 
 Proof Prover::prove(const Function& function, const Patch* patch) const {
-  if (solver_.is_out_of_time() && (library_.has_own_specs(function) || library_.has_shared_specs())) {
+  if (solver_.is_out_of_time() &&
+      (library_.has_own_specs(function) || library_.has_shared_specs())) {
     return {Verdict::Unknown, "the time budget ran out"};
   }
   std::vector<Instance> instances{library_.own_parameters(function)};
@@ -280,10 +317,14 @@ Proof Prover::prove(const Function& function, const Patch* patch) const {
   if (obstacle && !library_.has_own_specs(function) && !library_.has_shared_specs()) {
     return {Verdict::Empty};
   }
-  return obstacle ? Proof{Verdict::Unknown, fmt::format("assay does not support {}", obstacle->what()), obstacle->span} : whole;
+  return obstacle
+             ? Proof{Verdict::Unknown, fmt::format("assay does not support {}", obstacle->what()),
+                     obstacle->span}
+             : whole;
 }
 
-std::map<const Function*, Proof> Prover::prove_all(std::span<const Function* const> functions, Workers& workers) const {
+std::map<const Function*, Proof> Prover::prove_all(std::span<const Function* const> functions,
+                                                   Workers& workers) const {
   std::map<const Function*, Proof> proofs;
   for (std::vector<const Function*> round(functions.begin(), functions.end()); !round.empty();) {
     std::ranges::for_each(round, [&](const Function* one) { proofs[one] = {}; });

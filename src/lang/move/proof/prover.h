@@ -67,22 +67,26 @@ std::string reason_of(const Proof& proof);
 class Prover {
  public:
   /// `time` is for each query.
-  Prover(const Library& library, smt::Z3& solver, process::Seconds time) : library_(library), solver_(solver), time_(time) {}
+  Prover(const Library& library, smt::Z3& solver, process::Seconds time)
+      : library_(library), solver_(solver), time_(time) {}
 
   /// Why the specs say that it is not to be verified; empty if it is.
   std::string reason_to_skip(const Function& function) const;
   /// With a patch, it does not look for vacuity or for a readable counterexample.
   Proof prove(const Function& function, const Patch* patch = nullptr) const;
   /// Also proves the opaque functions that these rest on, wherever they are declared.
-  std::map<const Function*, Proof> prove_all(std::span<const Function* const> functions, Workers& workers) const;
+  std::map<const Function*, Proof> prove_all(std::span<const Function* const> functions,
+                                             Workers& workers) const;
 
  private:
   using Instance = std::vector<const Type*>;
 
-  Proof prove_instance(const Function& function, const Instance& types, const Patch* patch, bool is_first, std::vector<Instance>& others) const;
-  smt::Solution solve(Encoder& encoder, std::vector<Term> wanted, process::Seconds time, bool trusts = true) const;
-  std::optional<Proof> refute(const Function& function, const Instance& types, const Patch* patch, std::optional<unsigned> bound,
-                              process::Seconds time) const;
+  Proof prove_instance(const Function& function, const Instance& types, const Patch* patch,
+                       bool is_first, std::vector<Instance>& others) const;
+  smt::Solution solve(Encoder& encoder, std::vector<Term> wanted, process::Seconds time,
+                      bool trusts = true) const;
+  std::optional<Proof> refute(const Function& function, const Instance& types, const Patch* patch,
+                              std::optional<unsigned> bound, process::Seconds time) const;
   std::string vacuity_of(Encoder& encoder, const Ending& ending) const;
 
   const Library& library_;

@@ -16,9 +16,11 @@ Symbolic Encoder::spec_call(const Expr& expr, const Names& names, const Moment& 
   if (expr.function == nullptr && expr.item == nullptr) {
     return built_in(expr, names, moment);
   }
-  Call call{expr.function, concrete(expr.type_arguments, names), operands_of(expr, names, moment), expr.span};
-  return expr.item != nullptr ? spec_function(*expr.item, concrete(expr.type, names), std::move(call), moment)
-                              : call_pure(std::move(call), moment);
+  Call call{expr.function, concrete(expr.type_arguments, names), operands_of(expr, names, moment),
+            expr.span};
+  return expr.item != nullptr
+             ? spec_function(*expr.item, concrete(expr.type, names), std::move(call), moment)
+             : call_pure(std::move(call), moment);
 }
 
 Symbolic Encoder::built_in(const Expr& expr, const Names& names, const Moment& moment) {
@@ -28,7 +30,8 @@ Symbolic Encoder::built_in(const Expr& expr, const Names& names, const Moment& m
   }
   if (name == "update_field") {
     const Symbolic whole = evaluate(expr[0], names, moment);
-    return theory_.set(whole, {theory_.slots_named(whole->type, expr.name.text())}, evaluate(expr[2], names, moment));
+    return theory_.set(whole, {theory_.slots_named(whole->type, expr.name.text())},
+                       evaluate(expr[2], names, moment));
   }
   if (const auto width = name.starts_with("max_") ? width_named(name.substr(4)) : std::nullopt) {
     return number_of(number(range_of(*width).most));
@@ -41,7 +44,8 @@ Symbolic Encoder::built_in(const Expr& expr, const Names& names, const Moment& m
     return theory_.vector(concrete(expr.type, names), given);
   }
   if (name == "global" || name.starts_with("borrow_global") || name == "exists") {
-    const Entry entry = resource(concrete(expr.type_arguments[0], names), given.at(0)->term, *moment.now);
+    const Entry entry =
+        resource(concrete(expr.type_arguments[0], names), given.at(0)->term, *moment.now);
     return name == "exists" ? truth_of(entry.is_present) : entry.value;
   }
   if (name == "TRACE" || name == "bv2int" || name == "int2bv" || name == "freeze") {
@@ -52,7 +56,8 @@ Symbolic Encoder::built_in(const Expr& expr, const Names& names, const Moment& m
 
 Symbolic Encoder::on_vector(std::string_view name, std::span<const Symbolic> given) {
   if (name == "in_range" && given[0]->fields.size() == 2) {
-    return truth_of(given[0]->fields[0]->term <= given[1]->term && given[1]->term < given[0]->fields[1]->term);
+    return truth_of(given[0]->fields[0]->term <= given[1]->term &&
+                    given[1]->term < given[0]->fields[1]->term);
   }
   if (given.empty() || !given[0]->collection) {
     throw Unsupported(fmt::format("`{}` in a spec", name));
@@ -62,27 +67,35 @@ Symbolic Encoder::on_vector(std::string_view name, std::span<const Symbolic> giv
     return number_of(vector->term);
   }
   if (name == "range") {
-    return Theory::record(&types::range, number(0), {number_of(number(0)), number_of(vector->term)});
+    return Theory::record(&types::range, number(0),
+                          {number_of(number(0)), number_of(vector->term)});
   }
   if (name == "update" || name == "concat") {
-    return name == "concat" ? theory_.join(vector, given[1]) : theory_.set(vector, {.key = given[1]}, given[2]);
+    return name == "concat" ? theory_.join(vector, given[1])
+                            : theory_.set(vector, {.key = given[1]}, given[2]);
   }
   if (name == "index_of") {
     return number_of(theory_.index_of(vector, given[1]));
   }
-  return truth_of(name == "contains" ? theory_.contains(vector, given[1]) : is_index(given[1]->term, vector->term));
+  return truth_of(name == "contains" ? theory_.contains(vector, given[1])
+                                     : is_index(given[1]->term, vector->term));
 }
 
-Symbolic Encoder::spec_function(const SpecItem& item, const Type* result, Call call, const Moment& moment) {
+Symbolic Encoder::spec_function(const SpecItem& item, const Type* result, Call call,
+                                const Moment& moment) {
   const SpecMember& member = *item.member;
   library_.require_sound(*item.module, *item.block);
-  if (std::ranges::none_of(spec_functions_, [&](const auto& one) { return one.first.member == &member && one.second == call.types; })) {
+  if (std::ranges::none_of(spec_functions_, [&](const auto& one) {
+        return one.first.member == &member && one.second == call.types;
+      })) {
     spec_functions_.emplace_back(item, call.types);
   }
-  const std::string name = fmt::format("{} {}{}", item.module->index, member.name, key_of(call.types));
+  const std::string name =
+      fmt::format("{} {}{}", item.module->index, member.name, key_of(call.types));
   if (member.operands.empty()) {
     const Nesting nesting(pure_depth_);
-    if (call_map(call, *item.module, member.name.text()) || call_native(call, *item.module, member.name.text())) {
+    if (call_map(call, *item.module, member.name.text()) ||
+        call_native(call, *item.module, member.name.text())) {
       return call.results.at(0);
     }
     return theory_.any(result, name, theory_.leaves(call.arguments));
@@ -97,19 +110,21 @@ Symbolic Encoder::spec_function(const SpecItem& item, const Type* result, Call c
   if (!library_.is_recursive(member)) {
     return body(moment);
   }
-  return unfold(name + (library_.reads_storage(*member.operands[0]) ? version_of(*moment.now) : ""), result,
-                theory_.leaves(call.arguments), moment, body);
+  return unfold(name + (library_.reads_storage(*member.operands[0]) ? version_of(*moment.now) : ""),
+                result, theory_.leaves(call.arguments), moment, body);
 }
 
 /// Whether `body` holds for all values of the binders from this one on.
-Term Encoder::for_all_from(const Expr& expr, std::size_t binder, const Names& names, const Moment& moment,
+Term Encoder::for_all_from(const Expr& expr, std::size_t binder, const Names& names,
+                           const Moment& moment,
                            const std::function<Term(const Names&, const Moment&)>& body) {
   if (binder + 2 >= expr.operands.size() || expr[binder].kind != Expr::Kind::Let) {
     return body(names, moment);
   }
   const Expr& own = expr[binder];
   const auto with = [&](const Symbolic& value, Term is_within) {
-    return for_all_from(expr, binder + 1, *bind(&names, own.pattern->span.text(), value), moment.under(is_within), body);
+    return for_all_from(expr, binder + 1, *bind(&names, own.pattern->span.text(), value),
+                        moment.under(is_within), body);
   };
   std::vector<Term> variables;
   if (own.operands.empty()) {
@@ -127,7 +142,8 @@ Term Encoder::for_all_from(const Expr& expr, std::size_t binder, const Names& na
   const Term from = is_vector ? number(0) : domain->fields.at(0)->term;
   const Term to = is_vector ? domain->term : domain->fields.at(1)->term;
   return theory_.for_each_index(from, to, [&](Term index) {
-    return with(is_vector ? theory_.at(domain, index) : number_of(index), from <= index && index < to);
+    return with(is_vector ? theory_.at(domain, index) : number_of(index),
+                from <= index && index < to);
   });
 }
 
@@ -137,11 +153,13 @@ Symbolic Encoder::quantifier(const Expr& expr, const Names& names, const Moment&
     return choice_of(expr, names, moment);
   }
   const bool is_universal = expr.name.text() == "forall";
-  const Term all = for_all_from(expr, 0, names, moment, [&](const Names& inner, const Moment& then) {
-    const Term premise = formulas[0] == nullptr ? truth(true) : term_of(*formulas[0], inner, then);
-    const Term body = term_of(*formulas[1], inner, then.under(premise));
-    return implies(premise, is_universal ? body : !body);
-  });
+  const Term all =
+      for_all_from(expr, 0, names, moment, [&](const Names& inner, const Moment& then) {
+        const Term premise =
+            formulas[0] == nullptr ? truth(true) : term_of(*formulas[0], inner, then);
+        const Term body = term_of(*formulas[1], inner, then.under(premise));
+        return implies(premise, is_universal ? body : !body);
+      });
   return truth_of(is_universal ? all : !all);
 }
 
@@ -158,10 +176,14 @@ Symbolic Encoder::choice_of(const Expr& expr, const Names& names, const Moment& 
       mentioned.push_back(look_up(part, names, moment));
     }
   });
-  const std::string name = fmt::format("choice {}{}{}", choices_.try_emplace(&expr, choices_.size()).first->second,
-                                       key_of(names.type_arguments), library_.reads_storage(expr) ? version_of(*moment.now) : "");
-  const Symbolic chosen = theory_.any(concrete(binder.type, names), name, theory_.leaves(mentioned));
-  const auto value_in = [&](const Names& inner, const Moment& then) { return binder_of(binder.pattern->span.text(), &inner)->binding(then); };
+  const std::string name = fmt::format(
+      "choice {}{}{}", choices_.try_emplace(&expr, choices_.size()).first->second,
+      key_of(names.type_arguments), library_.reads_storage(expr) ? version_of(*moment.now) : "");
+  const Symbolic chosen =
+      theory_.any(concrete(binder.type, names), name, theory_.leaves(mentioned));
+  const auto value_in = [&](const Names& inner, const Moment& then) {
+    return binder_of(binder.pattern->span.text(), &inner)->binding(then);
+  };
   const auto none = [&](const std::function<Term(const Symbolic&)>& counts) {
     return for_all_from(expr, 0, names, moment, [&](const Names& inner, const Moment& then) {
       return !(counts(value_in(inner, then)) && term_of(condition, inner, then));
@@ -170,7 +192,9 @@ Symbolic Encoder::choice_of(const Expr& expr, const Names& names, const Moment& 
   Term meets = term_of(condition, *bind(&names, binder.pattern->span.text(), chosen), moment);
   if (!binder.operands.empty()) {
     const Symbolic domain = evaluate(binder[0], names, moment);
-    meets = meets && on_vector(domain->collection ? "contains" : "in_range", std::array{domain, chosen})->term;
+    meets =
+        meets &&
+        on_vector(domain->collection ? "contains" : "in_range", std::array{domain, chosen})->term;
   }
   if (expr.name.text().ends_with("min")) {
     meets = meets && none([&](const Symbolic& other) { return other->term < chosen->term; });

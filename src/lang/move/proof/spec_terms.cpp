@@ -17,18 +17,22 @@ Symbolic truth_of(Term holds) { return Theory::scalar(&types::boolean, holds); }
 }  // namespace
 
 const Encoder::Names* Encoder::bind(const Names* outer, std::string_view name, Binding binding) {
-  return &names_.emplace_back(Names{outer, name, std::move(binding), outer->type_arguments, outer->spec, outer->base});
+  return &names_.emplace_back(
+      Names{outer, name, std::move(binding), outer->type_arguments, outer->spec, outer->base});
 }
 
-const Encoder::Names* Encoder::bind(const Names* outer, std::string_view name, const Symbolic& value) {
+const Encoder::Names* Encoder::bind(const Names* outer, std::string_view name,
+                                    const Symbolic& value) {
   return bind(outer, name, [value](const Moment&) { return value; });
 }
 
 const Encoder::Names* Encoder::with_types(const Names* outer, Types types) {
-  return &names_.emplace_back(Names{.outer = outer, .type_arguments = {types.begin(), types.end()}});
+  return &names_.emplace_back(
+      Names{.outer = outer, .type_arguments = {types.begin(), types.end()}});
 }
 
-const Encoder::Names* Encoder::bind(const Names* outer, const Pattern& pattern, const Symbolic& value, Term& matches) {
+const Encoder::Names* Encoder::bind(const Names* outer, const Pattern& pattern,
+                                    const Symbolic& value, Term& matches) {
   if (pattern.kind == Pattern::Kind::Variable) {
     return bind(outer, pattern.span.text(), value);
   }
@@ -61,7 +65,8 @@ const Type* Encoder::concrete(const Type* type, const Names& names) {
 
 std::vector<const Type*> Encoder::concrete(Types types, const Names& names) {
   std::vector<const Type*> all;
-  std::ranges::transform(types, std::back_inserter(all), [&](const Type* one) { return concrete(one, names); });
+  std::ranges::transform(types, std::back_inserter(all),
+                         [&](const Type* one) { return concrete(one, names); });
   return all;
 }
 
@@ -74,7 +79,8 @@ Term Encoder::term_of(const Expr& expr, const Names& names, const Moment& moment
   return value->term;
 }
 
-std::vector<Symbolic> Encoder::operands_of(const Expr& expr, const Names& names, const Moment& moment) {
+std::vector<Symbolic> Encoder::operands_of(const Expr& expr, const Names& names,
+                                           const Moment& moment) {
   std::vector<Symbolic> values;
   for (const Expr* operand : expr.operands) {
     values.push_back(evaluate(*operand, names, moment));
@@ -88,7 +94,8 @@ Symbolic Encoder::evaluate(const Expr& expr, const Names& names, const Moment& m
     throw Unsupported("so large a spec, once its functions are expanded", expr.span);
   }
   try {
-    return expr.meaning == Expr::Meaning::Constructor ? construct(expr, names, moment) : evaluate_form(expr, names, moment);
+    return expr.meaning == Expr::Meaning::Constructor ? construct(expr, names, moment)
+                                                      : evaluate_form(expr, names, moment);
   } catch (Unsupported& failure) {
     failure.span = failure.span ? failure.span : expr.span;
     throw;
@@ -117,7 +124,8 @@ Symbolic Encoder::evaluate_form(const Expr& expr, const Names& names, const Mome
     case Kind::Block:
       return block(expr, names, moment);
     case Kind::If:
-      return branch(term_of(expr[0], names, moment), moment, part(1), part(expr.operands.size() - 1));
+      return branch(term_of(expr[0], names, moment), moment, part(1),
+                    part(expr.operands.size() - 1));
     case Kind::Match:
       return match(expr, 1, part(0)(moment), names, moment);
     case Kind::Binary:
@@ -158,7 +166,8 @@ Symbolic Encoder::evaluate_form(const Expr& expr, const Names& names, const Mome
 }
 
 std::string Encoder::ghost_of(const Expr& expr, const Names& names) {
-  return name_of({expr.item->member, concrete(expr.type_arguments, names), concrete(expr.type, names), *expr.item});
+  return name_of({expr.item->member, concrete(expr.type_arguments, names),
+                  concrete(expr.type, names), *expr.item});
 }
 
 const Encoder::Names* Encoder::binder_of(std::string_view name, const Names* names) {
@@ -176,14 +185,17 @@ Symbolic Encoder::look_up(const Expr& expr, const Names& names, const Moment& mo
   if (expr.constant != nullptr && expr.constant->value) {
     return theory_.constant(expr.constant->type, *expr.constant->value);
   }
-  if (const Names* binder = expr.function == nullptr ? binder_of(expr.path->last(), &names) : nullptr) {
+  if (const Names* binder =
+          expr.function == nullptr ? binder_of(expr.path->last(), &names) : nullptr) {
     return binder->binding(moment);
   }
   if (expr.is_local() && names.spec != nullptr && expr.index < names.spec->registers.size()) {
     if (const auto reg = names.spec->registers[expr.index]) {
       const auto& lent = binder_of({}, &names)->lent;
       const auto held = moment.after == nullptr ? lent.find(names.base + *reg) : lent.end();
-      return held != lent.end() ? held->second : value_of(root_of({.cell = names.base + *reg}, *moment.now), *moment.now);
+      return held != lent.end()
+                 ? held->second
+                 : value_of(root_of({.cell = names.base + *reg}, *moment.now), *moment.now);
     }
   }
   if (expr.span.text() == "EXECUTION_FAILURE") {
@@ -198,9 +210,16 @@ Term Encoder::spec_arithmetic(Operator op, Term left, Term right, const Type* ty
   const Term result = theory_.compute(op, left, right, 256);
   if (op == Operator::Divide || op == Operator::Remainder) {
     const Term by_zero = smt::equal(right, number(0));
-    return by_zero.is_false() ? result : choice(by_zero, theory_.terms().apply(fmt::format("{} by 0", move::name_of(op)), {}, {left}), result);
+    return by_zero.is_false() ? result
+                              : choice(by_zero,
+                                       theory_.terms().apply(
+                                           fmt::format("{} by 0", move::name_of(op)), {}, {left}),
+                                       result);
   }
-  return op == Operator::ShiftLeft && is_sized ? theory_.compute(Operator::Remainder, result, number(smt::power_of_two(bits_of(type->width))), 256) : result;
+  return op == Operator::ShiftLeft && is_sized
+             ? theory_.compute(Operator::Remainder, result,
+                               number(smt::power_of_two(bits_of(type->width))), 256)
+             : result;
 }
 
 Symbolic Encoder::binary(const Expr& expr, const Names& names, const Moment& moment) {
@@ -220,8 +239,10 @@ Symbolic Encoder::binary(const Expr& expr, const Names& names, const Moment& mom
   if (op == Operator::Range) {
     return Theory::record(&types::range, number(0), {first, second});
   }
-  return op == Operator::Iff ? truth_of(smt::equal(left, second->term))
-                             : Theory::scalar(&types::number, spec_arithmetic(op, left, second->term, concrete(expr[0].type, names)));
+  return op == Operator::Iff
+             ? truth_of(smt::equal(left, second->term))
+             : Theory::scalar(&types::number, spec_arithmetic(op, left, second->term,
+                                                              concrete(expr[0].type, names)));
 }
 
 Symbolic Encoder::block(const Expr& expr, const Names& names, const Moment& moment) {
@@ -236,28 +257,33 @@ Symbolic Encoder::block(const Expr& expr, const Names& names, const Moment& mome
   return evaluate(*expr.operands.back(), *inner, moment);
 }
 
-Symbolic Encoder::branch(Term condition, const Moment& moment, const std::function<Symbolic(const Moment&)>& if_true,
+Symbolic Encoder::branch(Term condition, const Moment& moment,
+                         const std::function<Symbolic(const Moment&)>& if_true,
                          const std::function<Symbolic(const Moment&)>& if_false) {
   const Symbolic one = if_true(moment.under(condition));
   return theory_.choose(condition, one, if_false(moment.under(!condition)));
 }
 
-Symbolic Encoder::match(const Expr& expr, std::size_t arm, const Symbolic& subject, const Names& names, const Moment& moment) {
+Symbolic Encoder::match(const Expr& expr, std::size_t arm, const Symbolic& subject,
+                        const Names& names, const Moment& moment) {
   if (arm >= expr.operands.size()) {
     return theory_.unspecified(concrete(expr.type, names));
   }
   Term matches = truth(true);
   const Names& inner = *bind(&names, *expr[arm].pattern, subject, matches);
-  matches = expr[arm].operands.size() > 1 ? matches && term_of(expr[arm][1], inner, moment) : matches;
-  return branch(matches, moment, [&](const Moment& then) { return evaluate(expr[arm][0], inner, then); },
-                [&](const Moment& otherwise) { return match(expr, arm + 1, subject, names, otherwise); });
+  matches =
+      expr[arm].operands.size() > 1 ? matches && term_of(expr[arm][1], inner, moment) : matches;
+  return branch(
+      matches, moment, [&](const Moment& then) { return evaluate(expr[arm][0], inner, then); },
+      [&](const Moment& otherwise) { return match(expr, arm + 1, subject, names, otherwise); });
 }
 
 Symbolic Encoder::construct(const Expr& expr, const Names& names, const Moment& moment) {
   const std::vector<Symbolic> written = operands_of(expr, names, moment);
   std::vector<Symbolic> fields = written;
   for (std::size_t at = 0; at < expr.labels.size(); ++at) {
-    fields[expr.structure->variants[expr.index].offset_of(expr.labels[at].text()).value_or(0)] = written[at];
+    fields[expr.structure->variants[expr.index].offset_of(expr.labels[at].text()).value_or(0)] =
+        written[at];
   }
   return theory_.pack(concrete(expr.type, names), expr.index, fields);
 }
@@ -268,7 +294,8 @@ Symbolic Encoder::index(const Expr& expr, const Names& names, const Moment& mome
     return resource(concrete(expr.type_arguments[0], names), key->term, *moment.now).value;
   }
   const Symbolic vector = evaluate(expr[0], names, moment);
-  return key->fields.empty() ? theory_.at(vector, key->term) : theory_.slice(vector, key->fields[0]->term, key->fields[1]->term);
+  return key->fields.empty() ? theory_.at(vector, key->term)
+                             : theory_.slice(vector, key->fields[0]->term, key->fields[1]->term);
 }
 
 }  // namespace assay::move::proof

@@ -11,14 +11,17 @@ namespace {
 /// function in it for a solver to guess.
 Entry any_entry(Theory& theory, const Type* type, const std::string& name, Term address) {
   if (!theory.bound()) {
-    return {theory.terms().apply("exists " + name, {true}, {address}), theory.any(type, name, {address}, true)};
+    return {theory.terms().apply("exists " + name, {true}, {address}),
+            theory.any(type, name, {address}, true)};
   }
   Entry entry{theory.truth(false)};
   for (unsigned slot = theory.bound().value_or(0); slot-- > 0;) {
     const std::string own = fmt::format("{} {}", name, slot);
-    const Term is_there = theory.any(&types::boolean, own)->term && smt::equal(theory.any(&types::address, own)->term, address);
+    const Term is_there = theory.any(&types::boolean, own)->term &&
+                          smt::equal(theory.any(&types::address, own)->term, address);
     const Symbolic value = theory.any(type, own, {}, true);
-    entry = {is_there || entry.is_present, entry.value ? theory.choose(is_there, value, entry.value) : value};
+    entry = {is_there || entry.is_present,
+             entry.value ? theory.choose(is_there, value, entry.value) : value};
   }
   return entry;
 }
@@ -29,7 +32,8 @@ std::string Encoder::name_of(const Storage& storage) {
   const SpecItem& ghost = storage.ghost;
   std::string name = ghost.member == nullptr
                          ? key_of(storage.type)
-                         : fmt::format("{}::{}{}", ghost.module->index, ghost.member->name, key_of(storage.arguments));
+                         : fmt::format("{}::{}{}", ghost.module->index, ghost.member->name,
+                                       key_of(storage.arguments));
   storage_.try_emplace(name, storage);
   return name;
 }
@@ -38,7 +42,8 @@ std::string Encoder::storage_of(const Type* resource) {
   if (!resource->is(Type::Kind::Struct)) {
     throw Unsupported("storage whose type is a type parameter");
   }
-  return name_of({resource->structure, {resource->arguments.begin(), resource->arguments.end()}, resource});
+  return name_of(
+      {resource->structure, {resource->arguments.begin(), resource->arguments.end()}, resource});
 }
 
 Symbolic Encoder::any_memory(const std::string& name, const std::string& version) {
@@ -84,7 +89,8 @@ void Encoder::store(const Type* type, Term address, const Symbolic& value) {
   const std::string name = storage_of(type);
   const Symbolic key = Theory::scalar(&types::address, address);
   const Symbolic before = memory(name, state_);
-  replace_memory(name, value ? theory_.set(before, {.key = key}, value) : theory_.without(before, key));
+  replace_memory(name,
+                 value ? theory_.set(before, {.key = key}, value) : theory_.without(before, key));
 }
 
 void Encoder::require_permission(const Type* type, Term address, Span span) {
@@ -95,7 +101,10 @@ void Encoder::require_permission(const Type* type, Term address, Span span) {
     is_allowed = allowed == type ? is_allowed || smt::equal(place, address) : is_allowed;
   }
   if (is_limited) {
-    require(is_allowed, fmt::format("no `modifies` allows this change to `{}`", describe(type, function_.type_parameters)), span);
+    require(is_allowed,
+            fmt::format("no `modifies` allows this change to `{}`",
+                        describe(type, function_.type_parameters)),
+            span);
   }
 }
 
@@ -112,13 +121,15 @@ Symbolic Encoder::use_storage(const Step& step) {
   if (!only_reads) {
     require_permission(type, address, step.span);
   }
-  fail_if(adds ? entry.is_present : !entry.is_present, adds ? Status::ResourceAlreadyExists : Status::MissingData);
+  fail_if(adds ? entry.is_present : !entry.is_present,
+          adds ? Status::ResourceAlreadyExists : Status::MissingData);
   if (only_reads) {
     return entry.value;
   }
   if (borrows) {
-    return reference(type_of(step.targets[0]),
-                     {.resource = type, .address = address, .before = memory(storage_of(type), state_)});
+    return reference(
+        type_of(step.targets[0]),
+        {.resource = type, .address = address, .before = memory(storage_of(type), state_)});
   }
   const State before{.memory = state_.memory};
   store(type, address, adds ? source(step, 1) : nullptr);

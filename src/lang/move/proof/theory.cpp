@@ -89,7 +89,8 @@ std::vector<Slot> Theory::slots_of(const Type* type) const {
   return slots;
 }
 
-std::vector<std::size_t> Theory::slots_named(const Type* owner, std::string_view name, const Type* type) const {
+std::vector<std::size_t> Theory::slots_named(const Type* owner, std::string_view name,
+                                             const Type* type) const {
   const std::vector<Slot> slots = slots_of(owner);
   std::vector<std::size_t> found;
   for (std::size_t at = 0; at < slots.size(); ++at) {
@@ -129,8 +130,9 @@ Symbolic Theory::constant(const Type* type, const ConstantValue& value) {
                                              : number(to_number(value.number)));
   }
   std::vector<Symbolic> items;
-  std::ranges::transform(value.items, std::back_inserter(items),
-                         [&](const ConstantValue& item) { return constant(type->element(), item); });
+  std::ranges::transform(value.items, std::back_inserter(items), [&](const ConstantValue& item) {
+    return constant(type->element(), item);
+  });
   return vector(type, std::move(items));
 }
 
@@ -161,16 +163,20 @@ Symbolic Theory::build(const Type* type, const std::string& path, const Leaf& le
   return record(type, variant, std::move(fields));
 }
 
-Symbolic Theory::unknown(const Type* type, const std::string& name, const std::vector<Term>& arguments) {
-  return build(type, name + ':' + shape_of(type->dereferenced()), [&](const std::string& path, const smt::Sort& sort) {
-    return terms_.apply(path, {sort.is_truth}, arguments);
-  });
+Symbolic Theory::unknown(const Type* type, const std::string& name,
+                         const std::vector<Term>& arguments) {
+  return build(type, name + ':' + shape_of(type->dereferenced()),
+               [&](const std::string& path, const smt::Sort& sort) {
+                 return terms_.apply(path, {sort.is_truth}, arguments);
+               });
 }
 
-Symbolic Theory::any(const Type* type, const std::string& name, const std::vector<Term>& arguments, bool is_input) {
-  Symbolic value = build(type, name + '!' + key_of(type), [&](const std::string& path, const smt::Sort& sort) {
-    return terms_.apply(path, sort, arguments);
-  });
+Symbolic Theory::any(const Type* type, const std::string& name, const std::vector<Term>& arguments,
+                     bool is_input) {
+  Symbolic value =
+      build(type, name + '!' + key_of(type), [&](const std::string& path, const smt::Sort& sort) {
+        return terms_.apply(path, sort, arguments);
+      });
   define(is_valid(value, is_input));
   return value;
 }
@@ -186,7 +192,8 @@ Term Theory::is_valid(const Symbolic& value, bool is_input) {
   const bool is_limited = is_input && options_.bound;
   if (value->form == Form::Scalar) {
     // A run puts `u64` in the place of a type parameter.
-    const auto range = is_limited && type->is(Kind::Parameter) ? range_of(Width::U64) : scalar_range(type);
+    const auto range =
+        is_limited && type->is(Kind::Parameter) ? range_of(Width::U64) : scalar_range(type);
     return range ? within(value->term, *range) : truth(true);
   }
   if (value->collection) {
@@ -203,7 +210,8 @@ Term Theory::is_valid(const Symbolic& value, bool is_input) {
   return is_struct && options_.invariants ? valid && options_.invariants(value) : valid;
 }
 
-Symbolic Theory::merge_references(Term condition, const Symbolic& if_true, const Symbolic& if_false) {
+Symbolic Theory::merge_references(Term condition, const Symbolic& if_true,
+                                  const Symbolic& if_false) {
   Datum merged{Form::Reference, if_true->type};
   for (const auto& [side, holds] : {std::pair(if_true, condition), {if_false, !condition}}) {
     for (Target target : side->targets) {
@@ -244,7 +252,8 @@ Symbolic Theory::choose(Term condition, const Symbolic& if_true, const Symbolic&
     }});
     const Term one = if_true->collection->identity;
     const Term other = if_false->collection->identity;
-    merged.collection->identity = one.is_set() && other.is_set() ? choice(condition, one, other) : Term();
+    merged.collection->identity =
+        one.is_set() && other.is_set() ? choice(condition, one, other) : Term();
   }
   return std::make_shared<Datum>(std::move(merged));
 }
@@ -261,12 +270,14 @@ Term Theory::equal(const Symbolic& left, const Symbolic& right) {
     return equal_collections(left, right);
   }
   Term same = smt::equal(left->term, right->term);
-  const std::vector<Slot> slots = left->type->is(Kind::Struct) ? slots_of(left->type)
-                                                               : std::vector<Slot>(left->fields.size());
+  const std::vector<Slot> slots =
+      left->type->is(Kind::Struct) ? slots_of(left->type) : std::vector<Slot>(left->fields.size());
   for (std::size_t at = 0; at < left->fields.size() && !same.is_false(); ++at) {
     const Term variant = right->term.is_constant() ? right->term : left->term;
     const Term is_active = smt::equal(variant, number(slots[at].variant));
-    same = is_active.is_false() ? same : same && implies(is_active, equal(left->fields[at], right->fields[at]));
+    same = is_active.is_false()
+               ? same
+               : same && implies(is_active, equal(left->fields[at], right->fields[at]));
   }
   return same;
 }
@@ -284,7 +295,8 @@ void Theory::add_leaves(const Symbolic& value, std::vector<Term>& into) {
   if (value->collection) {
     const Term identity = into.emplace_back(identity_of(value));
     std::vector<Term>& others = keys_[shape_of(value->type)];
-    if (identity->open.empty() && others.size() < most_told_apart && std::ranges::count(others, identity) == 0) {
+    if (identity->open.empty() && others.size() < most_told_apart &&
+        std::ranges::count(others, identity) == 0) {
       others.push_back(identity);
       for (const Term other : std::vector(others)) {
         tell_apart(value->type, other, identity);
@@ -294,7 +306,8 @@ void Theory::add_leaves(const Symbolic& value, std::vector<Term>& into) {
   }
   into.push_back(value->term);
   const bool is_enum = value->type->is(Kind::Struct) && value->type->structure->is_enum;
-  const std::vector<Slot> slots = is_enum ? slots_of(value->type) : std::vector<Slot>(value->fields.size());
+  const std::vector<Slot> slots =
+      is_enum ? slots_of(value->type) : std::vector<Slot>(value->fields.size());
   for (std::size_t at = 0; at < value->fields.size(); ++at) {
     const std::size_t first = into.size();
     add_leaves(value->fields[at], into);
@@ -341,13 +354,15 @@ Symbolic Theory::set(const Symbolic& owner, const Target::Hop& hop, const Symbol
     return std::make_shared<Datum>(std::move(changed));
   }
   const bool grows = owner->form == Form::Map;
-  const Term size = grows ? choice(find(owner, hop.key).is_present, owner->term, owner->term + 1) : owner->term;
+  const Term size =
+      grows ? choice(find(owner, hop.key).is_present, owner->term, owner->term + 1) : owner->term;
   auto lookup = [this, owner, changed = hop.key, value](const Symbolic& key) {
     const Term is_same = same_key(key, changed);
     const Entry old = is_same.is_true() ? Entry{is_same, value} : find(owner, key);
     return Entry{is_same || old.is_present, choose(is_same, value, old.value)};
   };
-  return std::make_shared<Datum>(Datum{owner->form, owner->type, size, {}, std::make_shared<Collection>(Collection{lookup})});
+  return std::make_shared<Datum>(
+      Datum{owner->form, owner->type, size, {}, std::make_shared<Collection>(Collection{lookup})});
 }
 
 }  // namespace assay::move::proof

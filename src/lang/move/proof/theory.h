@@ -24,7 +24,8 @@ using smt::Term;
 
 /// What is outside the subset. It makes one function's verdict unknown.
 struct Unsupported : std::runtime_error {
-  explicit Unsupported(const std::string& what, Span where = {}) : runtime_error(what), span(where) {}
+  explicit Unsupported(const std::string& what, Span where = {})
+      : runtime_error(what), span(where) {}
   Span span;
 };
 
@@ -126,7 +127,8 @@ class Theory {
   Symbolic pack(const Type* type, std::uint32_t variant, std::span<const Symbolic> fields);
   Symbolic constant(const Type* type, const ConstantValue& value);
   /// A function of the arguments, of which nothing is known.
-  Symbolic unknown(const Type* type, const std::string& name, const std::vector<Term>& arguments = {});
+  Symbolic unknown(const Type* type, const std::string& name,
+                   const std::vector<Term>& arguments = {});
   /// The same, but a value of its type. An input also keeps to the bound.
   Symbolic any(const Type* type, const std::string& name, const std::vector<Term>& arguments = {},
                bool is_input = false);

@@ -33,7 +33,8 @@ ConstantValue whole(TypeTable& types, const Type* type, const Value& value) {
 
 /// A signer within a value is a list to the VM.
 ConstantValue for_machine(TypeTable& types, const Type* type, ConstantValue value) {
-  const std::vector<const Type*> parts = value.is_vector ? parts_of(types, type, value) : std::vector<const Type*>();
+  const std::vector<const Type*> parts =
+      value.is_vector ? parts_of(types, type, value) : std::vector<const Type*>();
   for (std::size_t at = 0; at < parts.size(); ++at) {
     ConstantValue& item = value.items[at];
     item = parts[at]->is(Kind::Signer) ? ConstantValue{{}, {item}, true}
@@ -50,14 +51,17 @@ std::string bytes_of(const ConstantValue& value) {
     text += static_cast<char>(item.number.limbs[0]);
     hex += fmt::format("{:02x}", item.number.limbs[0]);
   }
-  const bool is_plain = std::ranges::all_of(text, [](char one) { return one >= ' ' && one <= '~' && one != '"' && one != '\\'; });
+  const bool is_plain = std::ranges::all_of(
+      text, [](char one) { return one >= ' ' && one <= '~' && one != '"' && one != '\\'; });
   return is_plain ? fmt::format("b\"{}\"", text) : fmt::format("x\"{}\"", hex);
 }
 
 std::string describe(const Failure& failure) {
-  return failure.status == Status::Aborted ? fmt::format("aborts with code {}", failure.code.value_or(0))
-         : failure.status == Status::OutOfGas ? fmt::format("has not ended after {} steps", trial_steps)
-                                              : fmt::format("fails ({})", failure.detail);
+  return failure.status == Status::Aborted
+             ? fmt::format("aborts with code {}", failure.code.value_or(0))
+         : failure.status == Status::OutOfGas
+             ? fmt::format("has not ended after {} steps", trial_steps)
+             : fmt::format("fails ({})", failure.detail);
 }
 
 }  // namespace
@@ -65,21 +69,26 @@ std::string describe(const Failure& failure) {
 bool Effect::is_telling() const { return !failure || failure->status > Status::OutOfTime; }
 
 bool Effect::is_endless() const {
-  return failure && (failure->status == Status::OutOfGas || failure->status == Status::MemoryLimitExceeded ||
-                     failure->status == Status::CallStackOverflow);
+  return failure &&
+         (failure->status == Status::OutOfGas || failure->status == Status::MemoryLimitExceeded ||
+          failure->status == Status::CallStackOverflow);
 }
 
 Machine::Options trial_options() {
-  return {.limits = {.steps = trial_steps, .memory = std::size_t{32} << 20}, .find_native = find_native};
+  return {.limits = {.steps = trial_steps, .memory = std::size_t{32} << 20},
+          .find_native = find_native};
 }
 
 const Type* runnable(TypeTable& types, const Type* type) {
   std::vector<const Type*> arguments;
-  std::ranges::transform(type->arguments, std::back_inserter(arguments), [&](const Type* one) { return runnable(types, one); });
+  std::ranges::transform(type->arguments, std::back_inserter(arguments),
+                         [&](const Type* one) { return runnable(types, one); });
   return type->is(Kind::Parameter) ? types::integer(Width::U64)
          : arguments.empty()       ? type
-                                   : types.intern({.kind = type->kind, .abilities = type->abilities,
-                                                   .structure = type->structure, .arguments = arguments});
+                                   : types.intern({.kind = type->kind,
+                                                   .abilities = type->abilities,
+                                                   .structure = type->structure,
+                                                   .arguments = arguments});
 }
 
 std::vector<const Type*> parts_of(TypeTable& types, const Type* type, const ConstantValue& value) {
@@ -94,9 +103,12 @@ std::vector<const Type*> parts_of(TypeTable& types, const Type* type, const Cons
   return parts;
 }
 
-Effect call_in(Machine& machine, const Function& function, Types type_arguments, std::span<const ConstantValue> arguments) {
+Effect call_in(Machine& machine, const Function& function, Types type_arguments,
+               std::span<const ConstantValue> arguments) {
   TypeTable& types = machine.program().model().types();
-  const auto type_of = [&](std::size_t at) { return types.substitute(function.parameters[at].type, type_arguments)->dereferenced(); };
+  const auto type_of = [&](std::size_t at) {
+    return types.substitute(function.parameters[at].type, type_arguments)->dereferenced();
+  };
   std::vector<ConstantValue> given;
   for (const ConstantValue& argument : arguments) {
     given.push_back(for_machine(types, type_of(given.size()), argument));
@@ -105,7 +117,9 @@ Effect call_in(Machine& machine, const Function& function, Types type_arguments,
     Outcome outcome = machine.run(function, type_arguments, given);
     Effect effect{std::move(outcome.failure)};
     for (std::size_t at = 0; !effect.failure && at < outcome.results.size(); ++at) {
-      effect.outputs.push_back(whole(types, types.substitute(flattened(function.result)[at], type_arguments), outcome.results[at]));
+      effect.outputs.push_back(
+          whole(types, types.substitute(flattened(function.result)[at], type_arguments),
+                outcome.results[at]));
     }
     for (std::size_t at = 0; !effect.failure && at < arguments.size(); ++at) {
       if (function.parameters[at].type->is_mutable()) {
@@ -132,9 +146,11 @@ Resources storage_of(Machine& machine) {
   return all;
 }
 
-bool publish(Machine& machine, const Type* type, const Integer& address, const ConstantValue& value) {
+bool publish(Machine& machine, const Type* type, const Integer& address,
+             const ConstantValue& value) {
   Heap& heap = machine.heap();
-  Value* cell = heap.box(heap.constant(for_machine(machine.program().model().types(), type, value)));
+  Value* cell =
+      heap.box(heap.constant(for_machine(machine.program().model().types(), type, value)));
   return machine.world().resources.try_emplace({type, address.limbs}, cell).second;
 }
 
@@ -149,17 +165,20 @@ Effect try_on(Machine& machine, const Function& function, const Input& input) {
 }
 
 bool are_alike(const Effect& left, const Effect& right) {
-  const auto ending = [](const Failure& one) { return std::tuple(one.status, one.code, one.location); };
+  const auto ending = [](const Failure& one) {
+    return std::tuple(one.status, one.code, one.location);
+  };
   if (left.failure && right.failure) {
     return ending(*left.failure) == ending(*right.failure);
   }
-  return !left.failure && !right.failure && left.outputs == right.outputs && left.storage == right.storage;
+  return !left.failure && !right.failure && left.outputs == right.outputs &&
+         left.storage == right.storage;
 }
 
 std::string literal_of(TypeTable& types, const Type* type, const ConstantValue& value) {
   type = type->dereferenced();
   if (!value.is_vector) {
-    return type->is(Kind::Bool)                                ? (value.number == Integer{} ? "false" : "true")
+    return type->is(Kind::Bool) ? (value.number == Integer{} ? "false" : "true")
            : type->is(Kind::Address) || type->is(Kind::Signer) ? '@' + to_hexadecimal(value.number)
                                                                : to_decimal(value.number);
   }
@@ -182,18 +201,22 @@ std::string literal_from(const Type* type, std::size_t variant, std::vector<std:
   for (std::size_t at = 0; !form.is_positional && at < parts.size(); ++at) {
     parts[at].insert(0, fmt::format("{}: ", form.fields[at].name));
   }
-  const std::string name = structure.is_enum ? fmt::format("{}::{}", structure.name, form.name) : std::string(structure.name.text());
+  const std::string name = structure.is_enum ? fmt::format("{}::{}", structure.name, form.name)
+                                             : std::string(structure.name.text());
   return form.is_positional ? fmt::format("{}({})", name, fmt::join(parts, ", "))
          : parts.empty()    ? name + (structure.is_enum ? "" : " {}")
                             : fmt::format("{} {{ {} }}", name, fmt::join(parts, ", "));
 }
 
-std::string describe(TypeTable& types, const Function& function, const Input& input, const Effect& effect) {
+std::string describe(TypeTable& types, const Function& function, const Input& input,
+                     const Effect& effect) {
   if (effect.failure) {
     return describe(*effect.failure);
   }
   auto output = effect.outputs.begin();
-  const auto next = [&](const Type* type) { return literal_of(types, types.substitute(type, input.type_arguments), *output++); };
+  const auto next = [&](const Type* type) {
+    return literal_of(types, types.substitute(type, input.type_arguments), *output++);
+  };
   std::vector<std::string> results;
   std::ranges::transform(flattened(function.result), std::back_inserter(results), next);
   std::vector<std::string> changes;
@@ -206,11 +229,13 @@ std::string describe(TypeTable& types, const Function& function, const Input& in
   both.insert(effect.storage.begin(), effect.storage.end());
   std::set<std::string> stored;
   for (const auto& key : both | std::views::keys) {
-    const std::string place = fmt::format("<{}>(@{})", move::describe(key.first), to_hexadecimal(key.second));
+    const std::string place =
+        fmt::format("<{}>(@{})", move::describe(key.first), to_hexadecimal(key.second));
     if (!effect.storage.contains(key)) {
       stored.insert("!exists" + place);
     } else if (!input.storage.contains(key) || input.storage.at(key) != effect.storage.at(key)) {
-      stored.insert(fmt::format("global{} = {}", place, literal_of(types, key.first, effect.storage.at(key))));
+      stored.insert(fmt::format("global{} = {}", place,
+                                literal_of(types, key.first, effect.storage.at(key))));
     }
   }
   changes.insert(changes.end(), stored.begin(), stored.end());

@@ -37,12 +37,14 @@ const Type* runnable(TypeTable& types, const Type* type);
 std::vector<const Type*> parts_of(TypeTable& types, const Type* type, const ConstantValue& value);
 
 /// In the machine's world as it is. The storage is not read.
-Effect call_in(Machine& machine, const Function& function, Types type_arguments, std::span<const ConstantValue> arguments);
+Effect call_in(Machine& machine, const Function& function, Types type_arguments,
+               std::span<const ConstantValue> arguments);
 Resources storage_of(Machine& machine);
 /// In a fresh world.
 Effect try_on(Machine& machine, const Function& function, const Input& input);
 /// False if there is one already.
-bool publish(Machine& machine, const Type* type, const Integer& address, const ConstantValue& value);
+bool publish(Machine& machine, const Type* type, const Integer& address,
+             const ConstantValue& value);
 bool are_alike(const Effect& left, const Effect& right);
 
 /// As it is written in the struct's own module.
@@ -50,6 +52,7 @@ std::string literal_of(TypeTable& types, const Type* type, const ConstantValue& 
 /// A vector or a struct, from the text of its parts.
 std::string literal_from(const Type* type, std::size_t variant, std::vector<std::string> parts);
 /// "returns 3", "aborts with code 1".
-std::string describe(TypeTable& types, const Function& function, const Input& input, const Effect& effect);
+std::string describe(TypeTable& types, const Function& function, const Input& input,
+                     const Effect& effect);
 
 }  // namespace assay::move::proof

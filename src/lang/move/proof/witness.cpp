@@ -31,7 +31,8 @@ Witness::Witness(Encoder& encoder, const Ending& ending) : encoder_(encoder), en
     const Symbolic address = Theory::scalar(&types::address, found.address);
     stored_.push_back(gather(address, found.entry, length));
     if (returns) {
-      left_.push_back(gather(address, encoder.resource(found.type, found.address, ending.state), length + spare_length));
+      left_.push_back(gather(address, encoder.resource(found.type, found.address, ending.state),
+                             length + spare_length));
     }
   }
 }
@@ -49,13 +50,16 @@ Witness::Tree Witness::gather(const Symbolic& value, std::size_t length) {
     tree.parts.push_back(gather(field, length));
   }
   Theory& theory = encoder_.theory();
-  for (std::size_t at = 0; value->form == Form::Vector && at < length && wanted_.size() < most_wanted &&
-                           !(theory.number(at) < value->term).is_false(); ++at) {
+  for (std::size_t at = 0;
+       value->form == Form::Vector && at < length && wanted_.size() < most_wanted &&
+       !(theory.number(at) < value->term).is_false();
+       ++at) {
     tree.parts.push_back(gather(theory.at(value, theory.number(at)), length));
   }
   if (value->form == Form::Map) {
     for (const auto& [key, entry] : std::map(value->collection->read) | std::views::values) {
-      if (std::ranges::all_of(theory.leaves({&key, 1}), [](Term leaf) { return leaf->open.empty(); })) {
+      if (std::ranges::all_of(theory.leaves({&key, 1}),
+                              [](Term leaf) { return leaf->open.empty(); })) {
         tree.parts.push_back(gather(key, entry, length));
       }
     }
@@ -68,15 +72,19 @@ std::optional<ConstantValue> Witness::read(const Tree& tree) const {
   const Type* type = value.type;
   const Number& number = of(value.term);
   const auto integer = to_integer(number);
-  const Width width = type->is(Type::Kind::Integer) ? type->width : type->is(Type::Kind::Parameter) ? Width::U64 : Width::U256;
+  const Width width = type->is(Type::Kind::Integer)     ? type->width
+                      : type->is(Type::Kind::Parameter) ? Width::U64
+                                                        : Width::U256;
   if (!integer || !fits(*integer, width) || value.form == Form::Map ||
       (value.form == Form::Scalar && type->is(Type::Kind::Struct)) ||
       (value.form == Form::Vector && number > tree.parts.size()) ||
       (value.form == Form::Record && number >= type->structure->variants.size())) {
     return std::nullopt;
   }
-  ConstantValue made{value.form == Form::Vector ? Integer{} : *integer, {}, value.form != Form::Scalar};
-  const std::vector<Slot> slots = value.form == Form::Record ? encoder_.theory().slots_of(type) : std::vector<Slot>();
+  ConstantValue made{
+      value.form == Form::Vector ? Integer{} : *integer, {}, value.form != Form::Scalar};
+  const std::vector<Slot> slots =
+      value.form == Form::Record ? encoder_.theory().slots_of(type) : std::vector<Slot>();
   for (std::size_t at = 0; at < tree.parts.size(); ++at) {
     if (value.form == Form::Record ? number == slots[at].variant : at < number) {
       auto part = read(tree.parts[at]);
@@ -95,15 +103,19 @@ std::string Witness::show(const Tree& tree) const {
     return literal_of(encoder_.theory().types(), value.type, *whole);
   }
   const Number& number = of(value.term);
-  const std::vector<Slot> slots = value.form == Form::Record ? encoder_.theory().slots_of(value.type) : std::vector<Slot>();
+  const std::vector<Slot> slots =
+      value.form == Form::Record ? encoder_.theory().slots_of(value.type) : std::vector<Slot>();
   std::vector<std::string> parts;
   for (std::size_t at = 0; at < tree.parts.size(); ++at) {
     const Tree& part = tree.parts[at];
     std::string text;
     if (value.form == Form::Map) {
-      text = of(part.is_present) == 0 ? "" : fmt::format("{}: {}", show(part.parts[0]), show(part.parts[1]));
+      text = of(part.is_present) == 0
+                 ? ""
+                 : fmt::format("{}: {}", show(part.parts[0]), show(part.parts[1]));
     } else if (value.form == Form::Record ? number == slots[at].variant : at < number) {
-      text = value.form == Form::Record ? fmt::format("{}: {}", slots[at].name, show(part)) : show(part);
+      text = value.form == Form::Record ? fmt::format("{}: {}", slots[at].name, show(part))
+                                        : show(part);
     }
     if (!text.empty() && (value.form != Form::Map || std::ranges::count(parts, text) == 0)) {
       parts.push_back(std::move(text));
@@ -112,9 +124,10 @@ std::string Witness::show(const Tree& tree) const {
   if (value.collection && number > parts.size()) {
     parts.push_back(fmt::format("... {} in all", number.str()));
   }
-  return value.form == Form::Scalar   ? number.str()
-         : value.form == Form::Vector ? fmt::format("vector[{}]", fmt::join(parts, ", "))
-                                      : fmt::format("{} {{ {} }}", value.type->structure->name, fmt::join(parts, ", "));
+  return value.form == Form::Scalar ? number.str()
+         : value.form == Form::Vector
+             ? fmt::format("vector[{}]", fmt::join(parts, ", "))
+             : fmt::format("{} {{ {} }}", value.type->structure->name, fmt::join(parts, ", "));
 }
 
 std::string Witness::describe() const {
@@ -124,8 +137,12 @@ std::string Witness::describe() const {
     parts.push_back(fmt::format("{} = {}", function.parameters[at].name, show(arguments_[at])));
   }
   for (const Tree& entry : stored_) {
-    const std::string place = fmt::format("<{}>({})", move::describe(entry.value->type, function.type_parameters), show(entry.parts[0]));
-    const std::string text = of(entry.is_present) == 0 ? "!exists" + place : fmt::format("global{} = {}", place, show(entry.parts[1]));
+    const std::string place =
+        fmt::format("<{}>({})", move::describe(entry.value->type, function.type_parameters),
+                    show(entry.parts[0]));
+    const std::string text = of(entry.is_present) == 0
+                                 ? "!exists" + place
+                                 : fmt::format("global{} = {}", place, show(entry.parts[1]));
     if (std::ranges::count(parts, text) == 0) {
       parts.push_back(text);
     }
@@ -166,7 +183,9 @@ std::optional<Input> Witness::input() const {
 std::optional<bool> Witness::foretold(const Effect& effect) const {
   if (effect.failure) {
     const bool is_abort = effect.failure->status == Status::Aborted;
-    return of(ending_.aborts) != 0 && (of(ending_.code) < 0 || (is_abort && of(ending_.code) == effect.failure->code.value_or(0)));
+    return of(ending_.aborts) != 0 &&
+           (of(ending_.code) < 0 ||
+            (is_abort && of(ending_.code) == effect.failure->code.value_or(0)));
   }
   bool agrees = of(ending_.returns) != 0 && outputs_.size() == effect.outputs.size();
   for (std::size_t at = 0; agrees && at < outputs_.size(); ++at) {
@@ -183,7 +202,8 @@ std::optional<bool> Witness::foretold(const Effect& effect) const {
     if (!expected) {
       return std::nullopt;
     }
-    agrees &= found == effect.storage.end() ? of(entry.is_present) == 0 : *expected == found->second;
+    agrees &=
+        found == effect.storage.end() ? of(entry.is_present) == 0 : *expected == found->second;
   }
   return agrees;
 }
