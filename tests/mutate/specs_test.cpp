@@ -125,10 +125,13 @@ void expect_complete_tests(const Workspace& work, std::vector<std::string> flags
 TEST(KillingTests, KillAllThatTheCasesMiss) {
   REQUIRE_TOOL("z3");
   REQUIRE_TOOL("patch");
-  for (const char* name : {"vesting", "order_queue"}) {
+  for (const auto& [name, functions] : {std::pair("vesting", "new,claim,pause,penalty"),
+                                        {"order_queue", "new,accepts,fee,position,open_size"}}) {
     const Workspace work;
     fs::copy(case_named(name), work.path(), fs::copy_options::recursive);
-    expect_complete_tests(work, {"--operators", "binary_operator_replacement"});
+    // Not `fill`, of which one mutant is equivalent for a reason that assay cannot prove.
+    expect_complete_tests(
+        work, {"--operators", "binary_operator_replacement", "--mutate-functions", functions});
   }
 }
 

@@ -84,12 +84,12 @@ TEST(MoveSpecs, APackageWithoutSpecsSaysSo) {
 }
 
 TEST(MoveSpecs, ASolverThatCrashesOrHangsProvesNothing) {
-  for (const auto& [script, cause] : {std::pair("kill -SEGV $$", "the solver was"),
-                                      {"while :; do :; done", "ran out of time"},
-                                      {"echo unsat", "the solver"}}) {
+  for (const auto& [script, seconds, cause] : {std::tuple("kill -SEGV $$", "20", "the solver was"),
+                                               {"while :; do :; done", "0.05", "ran out of time"},
+                                               {"echo unsat", "20", "the solver exited"}}) {
     MovePackage work(commuting);
     wrap_z3(work, script);
-    const Reply reply = work.verify({"--timeout", "0.05", "--filter", "first"});
+    const Reply reply = work.verify({"--timeout", seconds, "--filter", "first"});
     EXPECT_EQ(reply.verdict(), "unknown") << script;
     EXPECT_THAT(reply.claim("m::first").at("reason"), HasSubstr(cause));
   }

@@ -15,6 +15,7 @@ namespace {
 
 /// As much as `mutate` gives a test before it takes a mutant to be endless.
 constexpr std::uint64_t ample_steps = 36'000'000;
+constexpr int context_lines = 2;
 constexpr std::string_view preface =
     "    // Written by `assay mutate`. These tests record what the code does now, which may not "
     "be\n"
@@ -67,8 +68,8 @@ class Insertions {
       // The tab ends a name that holds spaces.
       const std::string name = fs::path(file).lexically_relative(folder).string();
       text += fmt::format("--- a/{0}{1}\n+++ b/{0}{1}\n", name, contains(name, " ") ? "\t" : "");
-      for (const auto& [span, added] : edits | std::views::values) {
-        text += hunk_of(span, added, edits.size() > 1 ? 0 : 2);
+      for (const auto& [span, added] : hunks_of(edits)) {
+        text += hunk_of(span, added, context_lines);
       }
     }
     return text;
@@ -78,7 +79,24 @@ class Insertions {
   std::vector<std::string> names;
 
  private:
-  std::map<std::string, std::map<std::uint32_t, std::pair<Span, std::string>>> edits_;
+  using Edit = std::pair<Span, std::string>;
+
+  /// Joins those whose context would overlap.
+  static std::vector<Edit> hunks_of(const std::map<std::uint32_t, Edit>& edits) {
+    std::vector<Edit> hunks;
+    for (const auto& [span, added] : edits | std::views::values) {
+      const Span gap{span.source, hunks.empty() ? 0 : hunks.back().first.end, span.begin};
+      if (hunks.empty() || std::ranges::count(gap.text(), '\n') > context_lines + context_lines) {
+        hunks.emplace_back(span, added);
+      } else {
+        hunks.back().first.end = span.end;
+        hunks.back().second.append(gap.text()).append(added);
+      }
+    }
+    return hunks;
+  }
+
+  std::map<std::string, std::map<std::uint32_t, Edit>> edits_;
 };
 
 std::unique_ptr<Suite> compile(const Hunt& hunt, std::span<const Draft> drafts) {

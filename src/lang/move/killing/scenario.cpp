@@ -74,6 +74,7 @@ Playback play(const Scenario& scenario, Machine& machine) {
   Playback playback;
   for (const Action& action : scenario.actions) {
     std::vector<ConstantValue> given;
+    given.reserve(action.arguments.size());
     for (const Argument& argument : action.arguments) {
       given.push_back(argument.variable ? playback.variables[*argument.variable]
                                         : argument.literal);
