@@ -10,8 +10,9 @@ namespace assay::smt {
 namespace {
 
 /// Terms evaluated in all, which bounds the time to some milliseconds.
-constexpr std::size_t most_work = 40'000;
-constexpr std::size_t most_tries = 200;
+constexpr std::size_t most_work = 60'000;
+constexpr std::size_t most_tries = 400;
+constexpr std::size_t first_rounds = 24;
 /// Products of products can otherwise fill the memory.
 constexpr std::size_t widest_value = 4096;
 
@@ -58,7 +59,7 @@ class Guesser {
     return found;
   }
 
-  /// The first rounds draw small numbers, which read best.
+  /// The first rounds, and then every other one, draw small numbers, which read best.
   Number draw(const Sort& sort) {
     if (sort.is_truth) {
       return random_() % 4 == 0 ? 0 : 1;
@@ -67,8 +68,12 @@ class Guesser {
     const auto near = [&](const std::vector<Number>& pool) {
       return (pool.empty() ? Number(0) : pool[random_() % pool.size()]) + random_() % 3 - 1;
     };
-    Number value = random_() % (2 + round_);
-    switch (round_ < 12 ? 0 : random_() % 8) {
+    const bool is_small = round_ < first_rounds || round_ % 2 == 0;
+    // Addresses must often be equal, so the widest sorts get the fewest values.
+    const bool is_widest = is_small && range.most >= power_of_two(256) - 1 && round_ % 4 != 0;
+    Number value =
+        is_widest ? 1 : random_() % std::min<std::size_t>(2 + round_ / 4, is_small ? 12 : 100);
+    switch (is_small ? 0 : random_() % 8) {
       case 1:
       case 2:
         value = near(constants_);
@@ -123,7 +128,7 @@ class Guesser {
   std::vector<Number> drawn_;
   std::vector<Number> operands_;
   std::map<std::pair<std::size_t, std::vector<Number>>, Number> tables_;
-  // NOLINTNEXTLINE(cert-msc32-c,cert-msc51-cpp): the same query must give the same solution.
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): one query must always give one solution.
   std::mt19937_64 random_{1};
   std::size_t round_ = 0;
 };

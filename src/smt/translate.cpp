@@ -72,7 +72,8 @@ class Translator {
       if (part->op == Op::Bound) {
         return false;
       }
-      if (!part->sort.is_truth && (widths_[part.id()] = find_width(part)) > widest_vector) {
+      widths_[part.id()] = part->sort.is_truth ? 0 : find_width(part);
+      if (width(part) > widest_vector) {
         return false;
       }
       for (const Term argument : part->op == Op::Apply ? part->operands : std::vector<Term>()) {

@@ -76,7 +76,7 @@ TEST(AgainstSpecs, TheAptosProverCanJudge) {
   write_file(work.outside() / "bin/aptos", R"(#!/bin/sh
 [ "$2" = compile ] && exit
 [ "$2 $6" = "prove --trace" ] || exit 3
-grep -q 'a \* 2' "$5/sources/m.move" && exec echo '{ "Result": "Success" }'
+grep -q 'a \* 2' "$5/sources/m.move" && echo '{ "Result": "Success" }' && exit
 grep -q 'a / 2' "$5/sources/m.move" && echo 'error: post-condition does not hold' || echo 'error: verification out of resources/timeout'
 echo '{ "Error": "Move Prover failed: exiting with verification errors" }'; exit 1
 )");

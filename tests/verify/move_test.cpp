@@ -22,7 +22,7 @@ void wrap_z3(Workspace& work, std::string_view script) {
   work.keep_only_tools({"bwrap"});
   write_file(
       wrapper,
-      fmt::format("#!/bin/sh\n[ \"$1\" = --version ] && exec echo Z3 version 4.8.0\n{}\n", script));
+      fmt::format("#!/bin/sh\n[ \"$1\" = --version ] && echo 4.8.0 && exit\n{}\n", script));
   fs::permissions(wrapper, fs::perms::owner_all);
 }
 

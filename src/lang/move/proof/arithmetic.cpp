@@ -15,6 +15,22 @@ bool is_table(Term term) {
   return term.is_constant();
 }
 
+/// a * b / c is a if b is c, and no more if b is less. Z3 seldom finds that for itself.
+Term cancellation(Term product, Term divisor) {
+  const Term zero = divisor->owner->number(0);
+  Term all = divisor->owner->truth(true);
+  for (std::size_t at = 0; product->op == smt::Op::Multiply && !divisor.is_constant() && at < 2;
+       ++at) {
+    const Term kept = product->operands[at];
+    const Term other = product->operands[1 - at];
+    all = all &&
+          implies(zero < divisor && smt::equal(other, divisor),
+                  smt::equal(product / divisor, kept)) &&
+          implies(zero < divisor && zero <= kept && other <= divisor, product / divisor <= kept);
+  }
+  return all;
+}
+
 }  // namespace
 
 Term Theory::compare(Operator op, Term left, Term right) {
@@ -104,6 +120,7 @@ Term Theory::compute(Operator op, Term left, Term right, unsigned width) {
     case Operator::Multiply:
       return left * right;
     case Operator::Divide:
+      define(cancellation(left, right));
       return left / right;
     case Operator::Remainder:
       return left % right;

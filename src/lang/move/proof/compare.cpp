@@ -24,6 +24,15 @@ bool is_small(Encoder& encoder) {
   return encoder.theory().terms().size() < most_terms;
 }
 
+/// Whether a bound on sizes can have mattered.
+bool has_collections(Encoder& encoder) {
+  const Term facts = encoder.theory().facts();
+  return !encoder.record().found.empty() ||
+         std::ranges::any_of(smt::parts_of({&facts, 1}), [](Term one) {
+           return one->op == smt::Op::Apply && !one->operands.empty();
+         });
+}
+
 Term end_differently(Encoder& encoder, const Ending& one, const Ending& other) {
   const Term fail_alike =
       smt::equal(one.code, other.code) && smt::equal(one.location, other.location);
@@ -192,8 +201,10 @@ std::optional<Difference> Comparer::search(const Function& function, const Patch
           {encoder.theory().facts() && record.premises && record.known && !is_too_long, goals,
            witness.wanted()},
           time_);
+      const bool has_loops = !record.is_cut_short.is_false();
       goes_on = solution.answer != Answer::Unknown &&
-                (passes < few_passes || (!record.is_cut_short.is_false() && is_small(encoder)));
+                (passes < few_passes ? has_loops || has_collections(encoder)
+                                     : has_loops && is_small(encoder));
       witness.take(solution);
       const auto input = solution.answer == Answer::Sat ? witness.input() : std::nullopt;
       if (!input) {

@@ -133,6 +133,7 @@ std::string Witness::show(const Tree& tree) const {
 std::string Witness::describe() const {
   const Function& function = encoder_.function();
   std::vector<std::string> parts;
+  parts.reserve(arguments_.size() + stored_.size());
   for (std::size_t at = 0; at < arguments_.size(); ++at) {
     parts.push_back(fmt::format("{} = {}", function.parameters[at].name, show(arguments_[at])));
   }
