@@ -146,10 +146,12 @@ TEST(MutantCache, KeepsWhatAnEditCannotReach) {
 }
 
 TEST(Audit, MutatesThePackagesThatItTests) {
+  REQUIRE_TOOL("z3");
   const MovePackage work(vault);
   const Reply reply = work.run({"audit", "--json"});
   EXPECT_EQ(reply.status, 0);
-  EXPECT_EQ(reply.json.at("jobs").at(1).at("mutants"), work.mutate().json.at("mutants"));
+  EXPECT_EQ(reply.json.at("jobs").at(1).at("mutants"),
+            work.mutate({"--explain"}).json.at("mutants"));
   work.write("sources/m.move", replaced(vault, "== 7", "== 8"));
   EXPECT_THAT(work.run({"audit", "--json"}).finding("cannot-run").at("message"),
               HasSubstr("the baseline fails"));

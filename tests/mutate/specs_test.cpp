@@ -148,19 +148,21 @@ TEST(KillingTests, FitAnyFileAndAnyValue) {
 
 TEST(Equivalence, NeedsMoreThanABound) {
   REQUIRE_TOOL("z3");
-  const Reply reply =
-      MovePackage(R"(module 0x42::m {
-    fun count(n: u64): u64 { let i = 0; while (i < n) i = i + 1; i }
-    fun late(n: u64): u64 { let (i, s) = (0, 0); while (i < n) { if (i == 900000) s = s + 2; i = i + 1 }; s }
+  const MovePackage work(R"(module 0x42::m {
+    fun count(n: u8): u8 { let i = 0; while (i < n) i = i + 1; i }
+    fun late(n: u8): bool { let i = 0; while (i < n) { if (i == 200) return true; i = i + 1 }; false }
     struct Rate has drop { parts: u64 } spec Rate { invariant parts > 1; }
     fun is_set(rate: &Rate): bool { rate.parts >= 2 }
-    #[test] fun t() {}
-})")
-          .mutate({"--explain", "--timeout", "0.5", "--operators", "binary_operator_replacement"});
-  EXPECT_THAT(mutants_in(reply, 2), Contains("< => !=: equivalent"));
-  EXPECT_THAT(mutants_in(reply, 3), Contains("== => >: uncovered"));
+    spec count { ensures true; } spec late { ensures true; } spec is_set { ensures true; }
+})");
+  const auto mutants_of = [&](const char* function, const char* operators) {
+    return mutants_in(work.mutate(
+        {"--against", "specs", "--mutate-functions", function, "--operators", operators}));
+  };
+  EXPECT_THAT(mutants_of("count", "binary_operator_replacement"), Contains("< => !=: equivalent"));
+  EXPECT_THAT(mutants_of("late", "replace_body"), Contains(HasSubstr("false }: survived")));
   // A test can break an invariant.
-  EXPECT_THAT(mutants_in(reply, 5), Not(Contains(HasSubstr("equivalent"))));
+  EXPECT_THAT(mutants_of("is_set", "replace_body"), Contains(HasSubstr("true }: survived")));
 }
 
 TEST(KillingTests, APlainRunNeedsNoSolver) {
