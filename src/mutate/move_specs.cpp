@@ -23,7 +23,7 @@ using Verdict = Proof::Verdict;
 std::string killer_of(const Function& function, const Proof& proof) {
   constexpr std::size_t longest = 120;
   const std::string words = fmt::format("{}", fmt::join(split(proof.span.text()), " "));
-  // Anything else is the place of a call or of the function.
+  // Anything else only marks a place.
   const bool is_condition = words.ends_with(';');
   return fmt::format(
       "{}: {}", short_name(function),

@@ -20,9 +20,8 @@ constexpr std::string_view commuting = R"(module 0x42::m {
 void wrap_z3(Workspace& work, std::string_view script) {
   const fs::path wrapper = work.outside() / "bin/z3";
   work.keep_only_tools({"bwrap"});
-  write_file(
-      wrapper,
-      fmt::format("#!/bin/sh\n[ \"$1\" = --version ] && echo 4.8.0 && exit\n{}\n", script));
+  write_file(wrapper,
+             fmt::format("#!/bin/sh\n[ \"$1\" = --version ] && echo 4.8.0 && exit\n{}\n", script));
   fs::permissions(wrapper, fs::perms::owner_all);
 }
 

@@ -249,27 +249,27 @@ void Encoder::check_aborts(std::span<const Clause> contract) {
     record_.obligations.push_back({record_.known && violation, std::move(message), span, true});
   };
   const AbortRules rules = abort_rules(function_, contract, entry_);
-  Span first = function_.name;
-  Span coded = function_.name;
-  for (const Clause& clause : contract | std::views::reverse) {
-    first = clause.is(Kind::AbortsIf) ? clause.member->span : first;
-    coded = clause.is(Kind::AbortsWith) ||
-                    (clause.is(Kind::AbortsIf) && clause.member->operands.size() > 1)
-                ? clause.member->span
-                : coded;
-  }
   if (rules.is_complete) {
-    add(end.aborts && !rules.must, "it aborts where no `aborts_if` says so", first);
+    // No one condition is at fault, so this marks only the first one's keyword.
+    const auto first =
+        std::ranges::find_if(contract, [](const Clause& one) { return one.is(Kind::AbortsIf); });
+    add(end.aborts && !rules.must, "it aborts where no `aborts_if` says so",
+        first == contract.end() ? function_.name : first->member->name);
   }
+  constexpr const char* wrong_code = "it aborts with a code that the spec does not allow";
+  const Term has_wrong_code =
+      rules.allows_code ? end.aborts && !rules.allows_code(end.code) : truth(false);
+  Span otherwise = function_.name;
   for (const Clause& clause : contract) {
+    otherwise = clause.is(Kind::AbortsWith) ? clause.member->span : otherwise;
     if (clause.is(Kind::AbortsIf)) {
-      add(end.returns && holds(clause, {&entry_, &entry_, truth(true)}),
-          "it does not abort under this condition", clause.member->span);
+      const Term applies = holds(clause, {&entry_, &entry_, truth(true)});
+      add(end.returns && applies, "it does not abort under this condition", clause.member->span);
+      add(has_wrong_code && applies, wrong_code, clause.member->span);
     }
   }
-  if (rules.allows_code) {
-    add(end.aborts && !rules.allows_code(end.code),
-        "it aborts with a code that the spec does not allow", coded);
+  if (rules.allows_code && !rules.is_complete) {
+    add(has_wrong_code && !rules.must, wrong_code, otherwise);
   }
 }
 
