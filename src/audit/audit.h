@@ -17,6 +17,8 @@ struct Options {
   test::ModelOptions models;
   /// Only when asked, since it runs the project's own scripts.
   bool checks_port = false;
+  /// For each job that gives Move to a solver.
+  process::Seconds budget{60};
 };
 
 /// `path` is an absolute folder or file. Throws if it holds nothing to check.

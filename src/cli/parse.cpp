@@ -94,6 +94,8 @@ int parse_and_run(int count, char** words) {
   add_min_score(*audit, arguments);
   audit->add_flag("--port", arguments.checks_port,
                   "Also check the port that assay.toml names, which runs its scripts");
+  add_number(*audit, "--budget", "SECONDS", arguments.budget, 0.0, settings::most_seconds,
+             "For each job that gives Move to a solver (default: 60)");
   add_search_flags(*audit, arguments);
 
   CLI::App* verify =
@@ -110,6 +112,7 @@ int parse_and_run(int count, char** words) {
       ->transform(CLI::IsMember({"unsat", "sat"}, CLI::ignore_case));
   add_job_flags(*verify, arguments);
   add_proof_flags(*verify, arguments);
+  add_move_flags(*verify, arguments);
 
   CLI::App* test =
       app.add_subcommand("test", "Do this Move package's tests, or this P project's, pass?");
