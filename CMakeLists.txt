@@ -11,6 +11,7 @@ option(ASSAY_TESTS "Build the tests" OFF)
 
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/tree_sitter.cmake)
 include(cmake/layers.cmake)
 
 assay_layer(base PUBLIC fmt::fmt Boost::headers Threads::Threads PRIVATE cryptopp)
@@ -24,6 +25,7 @@ assay_layer(lang/move
   PUBLIC assay_base assay_report assay_settings
   PRIVATE assay_process assay_store tomlplusplus::tomlplusplus cryptopp secp256k1 sodium)
 assay_layer(lang/p PUBLIC assay_base assay_report assay_settings)
+assay_layer(lang/source PUBLIC assay_report PRIVATE tree_sitter tomlplusplus::tomlplusplus)
 assay_layer(test PUBLIC assay_move assay_p PRIVATE assay_store re2)
 assay_layer(mutate PUBLIC assay_move assay_p assay_store)
 assay_embed_text(assay_mutate viewer.inc
@@ -33,7 +35,9 @@ assay_layer(verify
   PRIVATE re2 tomlplusplus::tomlplusplus)
 assay_embed_runtime(assay_verify)
 assay_layer(mine PUBLIC assay_agent assay_mutate assay_test PRIVATE assay_smt)
-assay_layer(audit PUBLIC assay_verify assay_test assay_mutate assay_mine)
+assay_layer(tunnel
+  PUBLIC assay_source assay_mutate PRIVATE simdjson::simdjson tomlplusplus::tomlplusplus)
+assay_layer(audit PUBLIC assay_verify assay_test assay_mutate assay_mine assay_tunnel)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(assay ${cli_sources})

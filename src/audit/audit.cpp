@@ -76,7 +76,9 @@ class AuditReport : public report::Report {
 }  // namespace
 
 std::unique_ptr<report::Report> audit(const fs::path& path, const Options& options) {
-  return std::make_unique<AuditReport>(path, options);
+  Options rooted = options;
+  rooted.root = path;
+  return std::make_unique<AuditReport>(path, rooted);
 }
 
 }  // namespace assay::audit

@@ -15,6 +15,8 @@ struct Options {
   move::Options move;
   std::optional<double> min_score;
   test::ModelOptions models;
+  /// What is audited. `audit` fills it in.
+  fs::path root;
 };
 
 /// `path` is an absolute folder or file. Throws if it holds nothing to check.

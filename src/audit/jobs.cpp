@@ -9,6 +9,7 @@
 #include "mutate/report.h"
 #include "mutate/targets.h"
 #include "test/report.h"
+#include "tunnel/output/report.h"
 #include "verify/report.h"
 
 namespace assay::audit {
@@ -85,6 +86,13 @@ std::unique_ptr<report::Report> run_mine(std::span<const fs::path> files, const 
   return result.candidates.empty() ? nullptr : make_report(std::move(result));
 }
 
+std::unique_ptr<report::Report> run_tunnel(std::span<const fs::path> files, const Options& options,
+                                           std::vector<PassedOver>& /*passed_over*/) {
+  std::vector<tunnel::Result> results =
+      tunnel::audit_structure(options.root, files, options.settings);
+  return results.empty() ? nullptr : make_report(std::move(results));
+}
+
 }  // namespace
 
 std::span<const Job> jobs() {
@@ -93,6 +101,7 @@ std::span<const Job> jobs() {
       Job{"test", test::is_project_file, run_test},
       Job{"mutate", test::is_project_file, run_mutate},
       Job{"mine", p::is_project_file, run_mine},
+      Job{"tunnel", tunnel::is_graph_or_source, run_tunnel},
   };
   return table;
 }

@@ -2,6 +2,11 @@
 
 namespace assay::cli {
 
+/// A shell pattern can put any file's name among the arguments.
+std::string usage_failure(const CLI::App* /*app*/, const CLI::Error& error) {
+  return "assay: " + report::printable(error.what()) + "\nRun with --help for the usage.\n";
+}
+
 void add_output_flags(CLI::App& app, CommonArguments& arguments) {
   app.add_flag("--json", arguments.json, "Print one JSON document");
   add_choice(app, "--fail-on", arguments.flags.fail_on, settings::fail_on_names(),

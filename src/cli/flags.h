@@ -37,6 +37,8 @@ void add_number(CLI::App& app, const std::string& flag, const std::string& unit,
   app.add_option_function<std::string>(flag, take, help)->type_name(unit);
 }
 
+std::string usage_failure(const CLI::App* app, const CLI::Error& error);
+
 void add_output_flags(CLI::App& app, CommonArguments& arguments);
 /// Those for output too.
 void add_job_flags(CLI::App& app, CommonArguments& arguments);

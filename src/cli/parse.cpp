@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "cli/language_flags.h"
 #include "cli/mutation_flags.h"
-#include "report/terminal.h"
+#include "cli/tunnel.h"
 
 namespace assay::cli {
 namespace {
@@ -75,13 +75,13 @@ void add_mine_flags(CLI::App& app, Arguments& arguments) {
 }  // namespace
 
 int parse_and_run(int count, char** words) {
+  if (count > 1 && std::string_view(words[1]) == "tunnel") {
+    return parse_and_run_tunnel(std::span(words, count).subspan(2), "assay " ASSAY_VERSION);
+  }
   CLI::App app("assay says how much a green check is worth.", "assay");
   app.set_version_flag("--version", "assay " ASSAY_VERSION);
   app.require_subcommand(0, 1);
-  // A shell pattern can put any file's name among the arguments.
-  app.failure_message([](const CLI::App*, const CLI::Error& error) {
-    return "assay: " + report::printable(error.what()) + "\nRun with --help for the usage.\n";
-  });
+  app.failure_message(usage_failure);
   Arguments arguments;
 
   CLI::App* audit =
@@ -126,6 +126,8 @@ int parse_and_run(int count, char** words) {
   CLI::App* mine =
       app.add_subcommand("mine", "Which invariants does this P model keep, and which matter?");
   add_mine_flags(*mine, arguments);
+
+  app.add_subcommand("tunnel", "Is the assembled system consistent with itself?");
 
   CLI::App* report = app.add_subcommand("report", "Show a saved mutation report");
   add_report_flags(*report, arguments);

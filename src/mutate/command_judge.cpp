@@ -4,47 +4,17 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "mutate/command_runs.h"
 #include "process/sandbox.h"
 #include "process/scratch.h"
-#include "process/tool.h"
 
 namespace assay::mutate {
 namespace {
 
 using process::Seconds;
 
-constexpr Seconds baseline_patience{3600};
-/// Room for a toolchain to end an endless loop by its own gas limit, on a machine now busier.
-constexpr double times_baseline = 10;
-constexpr Seconds least_patience{30};
 /// From here on, a shell's status says that a program could not start, or met a signal.
 constexpr int first_shell_status = 126;
-
-std::string tail_of(const process::Outcome& outcome, std::size_t count) {
-  const std::string all = outcome.out + outcome.err;
-  const std::vector<std::string_view> lines = split(all, "\r\n");
-  return shorten(
-      fmt::format("{}", fmt::join(std::span(lines).last(std::min(count, lines.size())), "\n")),
-      2000);
-}
-
-/// The programs and scripts that a command names, as far as its words show.
-std::string fingerprints_in(std::string_view command, Memo& memo) {
-  std::string all;
-  for (const std::string_view word : split(command, " \t\n;&|()'\"")) {
-    const auto tool = contains(word, "/") ? std::nullopt : process::find_tool(word);
-    const fs::path file = tool ? tool->program : fs::absolute(word);
-    std::error_code absent;
-    const fs::file_status status = fs::status(file, absent);
-    // Any other file may be one that the command writes.
-    const bool is_code = (status.permissions() & fs::perms::owner_exec) != fs::perms::none ||
-                         file.extension() == ".sh" || file.extension() == ".py";
-    if (fs::is_regular_file(status) && is_code) {
-      all += memo.fingerprint(file);
-    }
-  }
-  return all;
-}
 
 }  // namespace
 
@@ -52,12 +22,7 @@ CommandJudge::CommandJudge(const Subject& subject, const Options& options, Memo&
     : subject_(subject),
       commands_(options.commands),
       memo_(memo),
-      limits_{.time = baseline_patience,
-              .output = 256 * process::mebibyte,
-              .disk = process::no_disk_limit,
-              .processes = 4096} {
-  limits_.memory =
-      options.settings.memory.value_or(limits_.memory / process::mebibyte) * process::mebibyte;
+      limits_(baseline_limits(options.settings)) {
   const process::Scratch scratch;
   const fs::path copy = subject.copy_into(scratch.path());
   const Seconds building =
@@ -70,8 +35,7 @@ CommandJudge::CommandJudge(const Subject& subject, const Options& options, Memo&
                 tail_of(tested, 20));
   }
   testifies_ = testimony.has_passed;
-  const Seconds derived = times_baseline * std::max(building, tested.elapsed) + least_patience;
-  limits_.time = Seconds(options.settings.timeout.value_or(std::round(derived.count())));
+  limits_.time = patience_after(std::max(building, tested.elapsed), options.settings);
   key_ = digest_parts({subject.digest(), commands_.run, commands_.build,
                        std::to_string(commands_.kill_status), fs::current_path().native(),
                        fingerprints_in(commands_.run + ' ' + commands_.build, memo)});

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "report/terminal.h"
@@ -10,6 +12,13 @@
 namespace assay::report {
 
 void JsonWriter::value(std::string_view text) {
+  if (std::ranges::all_of(text,
+                          [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; })) {
+    open('"');
+    token(text);
+    close('"');
+    return;
+  }
   const auto quoted = [&](bool as_ascii) {
     return nlohmann::json(text).dump(-1, ' ', as_ascii, nlohmann::json::error_handler_t::replace);
   };
@@ -23,22 +32,39 @@ void JsonWriter::value(std::string_view text) {
 void JsonWriter::value(double number) { token(fmt::format("{:.3f}", number)); }
 
 void JsonWriter::value(std::optional<double> number) {
-  token(number ? nlohmann::json(*number).dump() : "null");
+  if (!number || !std::isfinite(*number)) {
+    token("null");
+    return;
+  }
+  std::array<char, 32> digits{};
+  const std::string_view text(digits.data(),
+                              std::to_chars(digits.begin(), digits.end(), *number).ptr);
+  token(text);
+  if (text.find_first_of(".e") == std::string_view::npos) {
+    out_ << ".0";
+  }
 }
 
 void JsonWriter::place_fields(const Place& place) {
-  path_field("file", place.file);
+  if (!last_file_.second || last_file_.first != place.file) {
+    last_file_ = {place.file, paths_.show(place.file)};
+  }
+  field("file", *last_file_.second);
   field("line", std::max(place.line, 1));
   field("column", std::max(place.column, 1));
 }
 
 void JsonWriter::key(std::string_view name) {
-  token(fmt::format("\"{}\":", name));
+  value(name);
+  close(':');
   needs_comma_ = false;
 }
 
 void JsonWriter::token(std::string_view text) {
-  out_ << (needs_comma_ ? "," : "") << text;
+  if (needs_comma_) {
+    out_.put(',');
+  }
+  out_.write(text.data(), static_cast<std::streamsize>(text.size()));
   needs_comma_ = true;
 }
 
@@ -48,7 +74,7 @@ void JsonWriter::open(char bracket) {
 }
 
 void JsonWriter::close(char bracket) {
-  out_ << bracket;
+  out_.put(bracket);
   needs_comma_ = true;
 }
 

@@ -45,6 +45,19 @@ class JsonWriter {
     close('}');
   }
 
+  template <typename Fields>
+  void object_field(std::string_view name, const Fields& write_fields) {
+    key(name);
+    object(write_fields);
+  }
+
+  template <typename Values>
+  void array(const Values& write_values) {
+    open('[');
+    write_values();
+    close(']');
+  }
+
   /// `write` writes one value for an item.
   template <typename Items, typename Write>
   void array_field(std::string_view name, const Items& items, const Write& write) {
@@ -71,6 +84,8 @@ class JsonWriter {
   std::ostream& out_;
   PathStyle paths_;
   bool needs_comma_ = false;
+  /// The file of the latest place, and how it is shown: many places share one.
+  std::pair<std::string, std::optional<std::string>> last_file_;
 };
 
 }  // namespace assay::report

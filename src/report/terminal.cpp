@@ -58,7 +58,7 @@ std::string printable(std::string_view text) {
 }
 
 Terminal& Terminal::write(std::string_view text, Tone tone) {
-  constexpr std::array codes{"", "1", "2", "32", "1;33", "1;31"};
+  constexpr std::array codes{"", "1", "2", "32", "1;33", "1;31", "31", "33", "93", "34"};
   if (colour_ && tone != Tone::Plain) {
     out_ << "\x1b[" << codes.at(static_cast<std::size_t>(tone)) << 'm' << printable(text)
          << "\x1b[0m";

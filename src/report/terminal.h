@@ -11,7 +11,18 @@
 
 namespace assay::report {
 
-enum class Tone : std::uint8_t { Plain, Strong, Faint, Good, Doubtful, Bad };
+enum class Tone : std::uint8_t {
+  Plain,
+  Strong,
+  Faint,
+  Good,
+  Doubtful,
+  Bad,
+  Red,
+  Amber,
+  Yellow,
+  Blue
+};
 
 /// Whether this stream is a terminal that can redraw a line and show colours.
 bool is_capable_terminal(int descriptor);

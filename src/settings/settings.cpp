@@ -29,7 +29,7 @@ class Reader {
         for (const auto& [inner_key, inner] : *node.as_table()) {
           read_verify(inner_key, inner);
         }
-      } else {
+      } else if (key != "tunnel") {  // That job reads its own.
         read_general(key, node);
       }
     }
@@ -69,7 +69,7 @@ class Reader {
     } else {
       fail(key.source(),
            fmt::format("unknown setting `{}`; there are jobs, timeout, memory, seed, fail_on and "
-                       "exclude, and under [verify], allow_axioms and min_trust",
+                       "exclude, [tunnel], and under [verify], allow_axioms and min_trust",
                        key.str()));
     }
   }
@@ -153,15 +153,8 @@ bool has_settings(const fs::path& folder) {
 }
 
 Settings read_project(const fs::path& folder) {
-  const auto home = find_upwards(folder, has_settings);
-  if (!home) {
-    return {};
-  }
-  // An error would otherwise quote a line of whatever file the link leads to.
-  if (!is_within(fs::canonical(*home / file_name), *home)) {
-    throw Error("{} is a link that leads out of its project", (*home / file_name).string());
-  }
-  return Reader(*home / file_name, Owner::Project).read();
+  const std::optional<fs::path> file = project_file(folder);
+  return file ? Reader(*file, Owner::Project).read() : Settings{};
 }
 
 void override_with(Settings& base, const Settings& over) {
@@ -199,6 +192,18 @@ const std::map<std::string, process::SandboxKind>& sandbox_names() {
     return all;
   }();
   return names;
+}
+
+std::optional<fs::path> project_file(const fs::path& folder) {
+  const auto home = find_upwards(folder, has_settings);
+  if (!home) {
+    return std::nullopt;
+  }
+  // An error would otherwise quote a line of whatever file the link leads to.
+  if (!is_within(fs::canonical(*home / file_name), *home)) {
+    throw Error("{} is a link that leads out of its project", (*home / file_name).string());
+  }
+  return *home / file_name;
 }
 
 Settings resolve(const Settings& flags, const fs::path& folder) {

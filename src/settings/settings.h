@@ -44,6 +44,9 @@ struct Settings {
   IgnoreRules excluded;
 };
 
+/// The assay.toml nearest to `folder`.
+std::optional<fs::path> project_file(const fs::path& folder);
+
 /// The user's settings, overridden by those of the project at `folder`, overridden by `flags`.
 /// Allowances are the user's alone, since a project's go file by file. Throws on a faulty file.
 Settings resolve(const Settings& flags, const fs::path& folder);

@@ -1,0 +1,15 @@
+# tree-sitter and its grammars, from their npm packages: Debian's refuses current grammars.
+set(runtime ${npm_modules}/tree-sitter/vendor/tree-sitter/lib)
+add_library(tree_sitter STATIC ${runtime}/src/lib.c)
+target_include_directories(tree_sitter SYSTEM PUBLIC ${runtime}/include PRIVATE ${runtime}/src)
+target_compile_options(tree_sitter PRIVATE -w -O2)
+
+foreach(grammar c cpp rust python go javascript typescript/typescript typescript/tsx)
+  cmake_path(GET grammar FILENAME name)
+  set(folder ${npm_modules}/tree-sitter-${grammar}/src)
+  file(GLOB files ${folder}/parser.c ${folder}/scanner.c)
+  add_library(tree_sitter_${name} STATIC ${files})
+  target_include_directories(tree_sitter_${name} PRIVATE ${folder})
+  target_compile_options(tree_sitter_${name} PRIVATE -w)
+  target_link_libraries(tree_sitter INTERFACE tree_sitter_${name})
+endforeach()
