@@ -10,13 +10,13 @@ export assay XDG_CACHE_HOME=$work/cache XDG_CONFIG_HOME=$work/config
 rounds() { seq "${ROUNDS:-3}"; }
 
 # measure NAME COMMAND...: adds one run's seconds, and its largest process's KiB, to NAME's record.
-# Status 1 is a finding, which real work may have.
+# Status 1 is a finding, which real work may have. With clock=cpu, the seconds are of CPU time.
 measure() {
   local name=$1 start=$EPOCHREALTIME status=0
   shift
-  /usr/bin/time --quiet --format %M --output "$work/peak" "$@" >"$work/output" 2>&1 || status=$?
-  awk -v start="$start" -v end="$EPOCHREALTIME" '{ print end - start, $1 }' "$work/peak" \
-    >>"$work/$name.runs"
+  /usr/bin/time --quiet --format '%M %U %S' --output "$work/peak" "$@" >"$work/output" 2>&1 || status=$?
+  awk -v start="$start" -v end="$EPOCHREALTIME" -v clock="${clock-wall}" \
+    '{ print clock == "cpu" ? $2 + $3 : end - start, $1 }' "$work/peak" >>"$work/$name.runs"
   if ((status > 1)); then
     echo "$name ended with status $status:" >&2
     tail "$work/output" >&2
