@@ -70,7 +70,7 @@ tunnel::Options options_for(const TunnelArguments& arguments, const fs::path& pr
   take(options.most_cycles, arguments.most_cycles);
   take(options.threshold, arguments.threshold);
   take(options.tolerance, arguments.tolerance);
-  take(options.estimator, arguments.estimator);
+  options.estimator = arguments.estimator ? arguments.estimator : options.estimator;
   take(options.cell.radius, arguments.radius);
   take(options.cell.beta, arguments.beta);
   take_path(options.compile_commands, arguments.compile_commands);

@@ -20,7 +20,7 @@ class Reader {
     allow(tunnel, {"level", "all_imports", "baseline", "compile_commands", "phase", "cell",
                    "ranges", "loop", "otlp"});
     options_.grain = choice(tunnel["level"], grain_names()).value_or(options_.grain);
-    options_.estimator = choice(tunnel["phase"], estimator_names()).value_or(options_.estimator);
+    options_.estimator = choice(tunnel["phase"], estimator_names());
     const View all = tunnel["all_imports"];
     require(!all || all.is_boolean(), all, "expected true or false");
     options_.counts_all_imports = all.value_or(false);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <limits>
 #include <map>
 #include <optional>
@@ -90,7 +91,8 @@ struct Options {
 
   double tolerance = 1e-6;
   std::optional<double> time_step;
-  Estimator estimator = Estimator::Raw;
+  /// By default `Raw`, or `Event` if the traces hold no states.
+  std::optional<Estimator> estimator;
   std::vector<LoopSpec> loops;
   Ranges ranges;
   /// Traces of a good run, whose extremes stand in for ranges that are not declared.

@@ -18,7 +18,7 @@ class Run {
       : options_(std::move(options)),
         workers_(options_.settings.jobs.value_or(available_cores())),
         slot_(workers_),
-        result_{.verb = verb, .project = project, .estimator = options_.estimator} {}
+        result_{.verb = verb, .project = project} {}
 
   Result whole(const fs::path& traces_path) {
     const Verb verb = result_.verb;
@@ -39,7 +39,10 @@ class Run {
     if (traces && verb != Verb::Purpose) {
       add_dynamics(*traces);
     }
-    if (traces && verb != Verb::Dynamic) {
+    if (traces && verb == Verb::Purpose && !traces->has_states()) {
+      throw Error("{} holds no states, only times", traces_path.string());
+    }
+    if (traces && verb != Verb::Dynamic && traces->has_states()) {
       result_.purpose = analyse_purpose(*traces, options_, result_.findings);
     }
     return finish();

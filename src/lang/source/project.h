@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/parallel.h"
+#include "base/source.h"
 #include "base/survey.h"
 #include "lang/source/facts.h"
 

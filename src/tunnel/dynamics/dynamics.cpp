@@ -1,7 +1,8 @@
 #include "tunnel/dynamics/dynamics.h"
 
-#include <boost/unordered/unordered_flat_set.hpp>
 
+
+#include "base/error.h"
 #include "tunnel/dynamics/names.h"
 #include "tunnel/dynamics/purpose.h"
 #include "tunnel/structure/structure.h"
@@ -13,6 +14,18 @@ constexpr double default_step = 0.1;
 constexpr std::size_t most_loops = 1000;
 constexpr std::size_t most_listed_trips = 100'000;
 constexpr std::size_t most_drift_events = 10'000;
+
+/// An estimated phase must be seen several times between two samples.
+double default_step_for(const Traces& traces, Estimator estimator) {
+  double step = traces.has_ordinals ? 1 : default_step;
+  for (const Track& track : estimator == Estimator::Raw ? std::span<const Track>() : traces.tracks) {
+    const double length = track.last().time - track.first().time;
+    while (!traces.has_ordinals && length > 0 && step * 4 * static_cast<double>(track.size()) > length) {
+      step /= 10;
+    }
+  }
+  return step;
+}
 
 std::vector<std::string> from_least(std::vector<std::string> names) {
   std::ranges::rotate(names, std::ranges::min_element(names));
@@ -136,23 +149,27 @@ class Analyst {
     }
   }
 
-  /// A loop that is declared to change its state is held to that, not to the identity.
-  void list_violations(std::vector<RankedCycle> ranked, Dynamics& dynamics) const {
-    std::map<std::vector<std::string>, double> declared;
+  /// A declared loop is held to its declaration, trip by trip, whether or not the graph has it.
+  void list_violations(std::span<const RankedCycle> ranked, Dynamics& dynamics) const {
+    std::set<std::vector<std::string>> judged;
+    std::vector<Violation> declared;
     for (const Loop& loop : dynamics.loops) {
-      if (loop.is_declared &&
-          (loop.spec.expectation != Expectation::Identity || !loop.spec.steps.empty())) {
-        declared[from_least(ids_of(loop.spec.units))] = loop.magnitude;
+      if (loop.is_declared && loop.trips > 0) {
+        judged.insert(from_least(ids_of(loop.spec.units)));
+        if (loop.trend.verdict > LoopVerdict::NotChecked || loop.trips_past_tolerance > 0) {
+          declared.push_back({ids_of(loop.spec.units), std::max(loop.magnitude, loop.largest.value)});
+        }
       }
     }
-    for (RankedCycle& one : declared.empty() ? std::span<RankedCycle>() : ranked) {
-      const auto found = declared.find(from_least(ids_of(cycles_[one.cycle])));
-      one.figure = found == declared.end() ? one.figure : found->second;
-    }
-    std::erase_if(ranked, [&](const RankedCycle& one) { return one.figure <= options_.tolerance; });
-    rank(ranked, cycles_);
     for (const RankedCycle& one : ranked) {
-      dynamics.violations.push_back({ids_of(cycles_[one.cycle]), one.figure});
+      if (one.figure > options_.tolerance &&
+          (judged.empty() || !judged.contains(from_least(ids_of(cycles_[one.cycle]))))) {
+        dynamics.violations.push_back({ids_of(cycles_[one.cycle]), one.figure});
+      }
+    }
+    for (Violation& violation : declared) {
+      const auto place = std::ranges::find_if(dynamics.violations, [&](const Violation& other) { return other.magnitude < violation.magnitude; });
+      dynamics.violations.insert(place, std::move(violation));
     }
   }
 
@@ -171,8 +188,12 @@ class Analyst {
 
 Dynamics analyse_dynamics(const Graph& graph, const Cycles& cycles, const Traces& traces,
                           const Options& options, Workers& workers) {
-  const double step = options.time_step.value_or(traces.has_ordinals ? 1 : default_step);
-  Dynamics dynamics{.synchrony = measure_synchrony(traces.tracks, options.estimator, step,
+  const Estimator estimator = options.estimator.value_or(traces.has_states() ? Estimator::Raw : Estimator::Event);
+  if (estimator != Estimator::Event && !traces.has_states() && traces.has_ordinals) {
+    throw Error("{} holds no states, so only `--phase event` applies", traces.path.string());
+  }
+  const double step = options.time_step.value_or(default_step_for(traces, estimator));
+  Dynamics dynamics{.synchrony = measure_synchrony(traces.tracks, estimator, step,
                                                    options.settings.seed.value_or(0))};
   Analyst(graph, cycles, traces, options).find_loops(dynamics, workers);
   for (const Track& track : traces.tracks) {
@@ -188,16 +209,15 @@ Dynamics analyse_dynamics(const Graph& graph, const Cycles& cycles, const Traces
 
 Graph graph_of(const Traces& traces) {
   Graph graph{.origin = Origin::Traces, .files = {traces.path}};
-  for (const Track& track : traces.tracks) {
-    graph.units.push_back({.id = track.unit()});
-  }
+  std::map<std::string_view, UnitIndex> known;
+  const auto unit_named = [&](const std::string& name) {
+    const auto [unit, is_new] = known.try_emplace(name, static_cast<UnitIndex>(known.size()));
+    graph.units.insert(graph.units.end(), is_new ? 1 : 0, {.id = name});
+    return unit->second;
+  };
+  std::ranges::for_each(traces.tracks, unit_named, &Track::unit);
   for (const auto& [caller, callee] : traces.calls) {
-    const Track* from = traces.track_of(caller);
-    const Track* to = traces.track_of(callee);
-    if (from != nullptr && to != nullptr) {
-      graph.edges.push_back({static_cast<UnitIndex>(from - traces.tracks.data()),
-                             static_cast<UnitIndex>(to - traces.tracks.data())});
-    }
+    graph.edges.push_back({unit_named(caller), unit_named(callee)});
   }
   return graph;
 }

@@ -198,6 +198,7 @@ void measure_estimated(std::span<const Track> tracks, Estimator estimator, std::
 Synchrony measure_synchrony(std::span<const Track> tracks, Estimator estimator, double step,
                             std::uint64_t seed) {
   Synchrony result = plan_grid(tracks, step);
+  result.estimator = estimator;
   if (estimator != Estimator::Raw) {
     measure_estimated(tracks, estimator, seed, result);
     return result;

@@ -11,6 +11,7 @@ struct Point {
 };
 
 struct Synchrony {
+  Estimator estimator = Estimator::Raw;
   /// Times count from `origin`.
   std::vector<Point> series;
   double origin = 0;

@@ -150,7 +150,7 @@ class Writer {
     json_.field("units_with_ranges", dynamics.units_with_ranges);
     const Synchrony& synchrony = dynamics.synchrony;
     json_.object_field("phase", [&] {
-      json_.field("estimator", name_in(estimator_names(), result_.estimator));
+      json_.field("estimator", name_in(estimator_names(), synchrony.estimator));
       json_.field("r_dyn", synchrony.order);
       number("time_origin", synchrony.origin);
       number("dt", synchrony.step);

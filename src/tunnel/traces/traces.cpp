@@ -4,15 +4,19 @@
 #include "base/text.h"
 #include "report/progress.h"
 #include "report/report.h"
+#include "trace/reader.h"
 
 namespace assay::tunnel {
 namespace {
 
 using report::Level;
 
-enum class Format : std::uint8_t { Lines, Spans, Other };
+enum class Format : std::uint8_t { Lines, Spans, Calls, Other };
 
 Format format_of(const fs::path& file, bool is_named) {
+  if (fs::is_regular_file(file) && trace::is_trace(file)) {
+    return Format::Calls;
+  }
   const std::string extension = lower_case(file.extension().native());
   if (extension != ".jsonl" &&
       (!fs::is_regular_file(file) || (!is_named && !extension.ends_with("json")))) {
@@ -93,6 +97,10 @@ void read_all_lines(std::span<const fs::path> files, const Reading& reading, Wor
 
 }  // namespace
 
+bool Traces::has_states() const {
+  return std::ranges::any_of(tracks, [&](const Track& track) { return track.width() > 0 && !timed_units.contains(track.unit()); });
+}
+
 const Track* Traces::track_of(std::string_view unit) const {
   const auto found = std::ranges::lower_bound(tracks, unit, std::less(), &Track::unit);
   return found != tracks.end() && found->unit() == unit ? &*found : nullptr;
@@ -106,12 +114,13 @@ Traces read_traces(const fs::path& path, const Reading& reading, Workers& worker
   }
   read_all_lines(files[Format::Lines], reading, workers, traces);
   read_spans(files[Format::Spans], reading, traces);
+  read_calls(files[Format::Calls], reading, traces);
   std::ranges::sort(traces.tracks, {}, &Track::unit);
   if (const auto twin = std::ranges::adjacent_find(traces.tracks, {}, &Track::unit);
       twin != traces.tracks.end()) {
     throw Error("{} holds two traces of the unit `{}`", path.string(), twin->unit());
   }
-  if (std::ranges::all_of(traces.tracks, [](const Track& track) { return track.width() == 0; })) {
+  if (std::ranges::all_of(traces.tracks, [&](const Track& track) { return track.width() == 0 && !traces.has_ordinals; })) {
     throw Error("found no samples in {}: expected UNIT.jsonl, OTLP JSON or libtracer's traces{}",
                 path.string(),
                 report::describe_passed_over(traces.passed_over, {fs::current_path(), {}}));

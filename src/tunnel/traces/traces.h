@@ -25,6 +25,8 @@ struct Traces {
   std::vector<report::Finding> findings;
   std::vector<PassedOver> passed_over;
 
+  /// Whether any unit says more than when it ran, and for how long.
+  bool has_states() const;
   /// Null if there is none.
   const Track* track_of(std::string_view unit) const;
 };
@@ -47,6 +49,7 @@ Traces read_traces(const fs::path& path, const Reading& reading, Workers& worker
 
 // One for each format.
 void read_lines(const fs::path& file, Track& track);
+void read_calls(std::span<const fs::path> files, const Reading& reading, Traces& traces);
 void read_spans(std::span<const fs::path> files, const Reading& reading, Traces& traces);
 
 }  // namespace assay::tunnel

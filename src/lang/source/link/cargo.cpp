@@ -40,7 +40,7 @@ CargoPackage read_package(Index& index, std::string_view folder, const toml::tab
       }
     }
   }
-  read_dependencies(toml::node_view<const toml::node>(manifest), package.dependencies);
+  read_dependencies(toml::node_view<const toml::node>(&manifest), package.dependencies);
   if (const toml::table* targets = manifest["target"].as_table()) {
     for (const auto& [platform, section] : *targets) {
       read_dependencies(toml::node_view<const toml::node>(section), package.dependencies);
