@@ -13,7 +13,7 @@ enum class Verb : std::uint8_t { Static, Dynamic, Purpose, Run, Init };
 struct Result {
   Verb verb = Verb::Static;
   fs::path project;
-  
+
   Graph graph;
   std::optional<Structure> structure;
   std::optional<Dynamics> dynamics;

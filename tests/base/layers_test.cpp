@@ -7,9 +7,9 @@ namespace {
 /// A folder may include itself and those of a lower rank.
 const std::map<std::string, int, std::less<>>& ranks() {
   static const std::map<std::string, int, std::less<>> table{
-      {"base", 0},     {"process", 1}, {"store", 2},  {"report", 2}, {"smt", 2},
-      {"settings", 3}, {"lang", 4},    {"verify", 5}, {"test", 5},   {"mutate", 5},
-      {"mine", 6},     {"audit", 7},   {"cli", 8},    {"agent", 3}, {"trace", 2}, {"port", 5}, {"tunnel", 6}};
+      {"base", 0}, {"process", 1}, {"store", 2}, {"report", 2}, {"smt", 2},   {"settings", 3},
+      {"lang", 4}, {"verify", 5},  {"test", 5},  {"mutate", 5}, {"mine", 6},  {"audit", 7},
+      {"cli", 8},  {"agent", 3},   {"trace", 2}, {"port", 5},   {"tunnel", 6}};
   return table;
 }
 

@@ -5,7 +5,8 @@ namespace assay::test {
 namespace {
 
 /// Compares only the keys that `expected` has.
-void expect_alike(const Json& actual, const Json& expected, double tolerance, const std::string& at) {
+void expect_alike(const Json& actual, const Json& expected, double tolerance,
+                  const std::string& at) {
   if (expected.is_number()) {
     EXPECT_NEAR(actual.get<double>(), expected.get<double>(), tolerance) << at;
   } else if (expected.is_object()) {
@@ -45,13 +46,17 @@ TEST_P(TunnelCase, GivesItsFiguresFromEitherGraphLocation) {
     words.insert(words.end(), fs::exists(work.path() / "traces") ? 1 : 0, "traces");
     const Reply reply = work.json(words);
     EXPECT_EQ(reply.status, expected.at("run_exit_code"));
-    expect_alike(reply.json, expected.value("run", Json::object()), expected.at("tolerance"), "run");
-    EXPECT_EQ(read_file(work.path() / (is_hidden ? ".wt/output.json" : "wt-output.json")), reply.out);
+    expect_alike(reply.json, expected.value("run", Json::object()), expected.at("tolerance"),
+                 "run");
+    EXPECT_EQ(read_file(work.path() / (is_hidden ? ".wt/output.json" : "wt-output.json")),
+              reply.out);
     EXPECT_EQ(work.json({"report"}).json, reply.json);
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Tunnel, TunnelCase, testing::Values("dead-unit", "depth-bound", "pipeline-dag", "rounding-loop"));
+INSTANTIATE_TEST_SUITE_P(Tunnel, TunnelCase,
+                         testing::Values("dead-unit", "depth-bound", "pipeline-dag",
+                                         "rounding-loop"));
 
 TEST(TunnelVerbs, TakeWtsShortForms) {
   const Tunnel work = copy_of("rounding-loop");
@@ -125,7 +130,8 @@ TEST(TunnelFiles, ItsOwnGraphIsNeverStaleAndBecomesInputOnceEdited) {
 
 TEST(TunnelFiles, WtsOwnResultIsShownAndKept) {
   const Tunnel work = copy_of("dead-unit");
-  const std::string theirs = Json::parse(read_file(work.path() / "expected.json")).at("run").dump(2);
+  const std::string theirs =
+      Json::parse(read_file(work.path() / "expected.json")).at("run").dump(2);
   work.write("wt-output.json", theirs);
   EXPECT_THAT(work.run({"tunnel", "report"}).out, HasSubstr("-0.2500 [purposeless]"));
   EXPECT_EQ(work.json({"report"}).json.at("job"), "tunnel");
@@ -145,10 +151,15 @@ TEST(TunnelFiles, NoLinkLeadsAWriteOutOfTheProject) {
 
 TEST(TunnelGraphs, FaultsAreNamedByLine) {
   const std::string unit = R"({"id": "a", "aperture": [], "production": [], "freq_est": 1})";
-  const auto reply_to = [](const std::string& text) { return Tunnel({{"wt-graph.json", text}}).json({"static"}); };
-  const auto with_units = [&](const std::string& units) { return reply_to("{\"edges\": [], \"units\": [\n" + units + "]}"); };
+  const auto reply_to = [](const std::string& text) {
+    return Tunnel({{"wt-graph.json", text}}).json({"static"});
+  };
+  const auto with_units = [&](const std::string& units) {
+    return reply_to("{\"edges\": [], \"units\": [\n" + units + "]}");
+  };
   expect_refusal(with_units(unit + ",\n" + unit), "wt-graph.json:3:1: duplicate id `a`");
-  expect_refusal(with_units(R"({"id": "a", "aperture": [], "production": []})"), ":2:1: this unit has no `freq_est`");
+  expect_refusal(with_units(R"({"id": "a", "aperture": [], "production": []})"),
+                 ":2:1: this unit has no `freq_est`");
   expect_refusal(with_units(R"({"id": "a", "freq_est": NaN})"), "wt-graph.json:2:");
   expect_refusal(with_units(R"({"id": 7})"), ":2:1: expected a string for `id`");
   expect_refusal(with_units(""), "no units");
@@ -157,13 +168,16 @@ TEST(TunnelGraphs, FaultsAreNamedByLine) {
   expect_refusal(reply_to("{\"units\": [" + unit + "], \"edges\": []} {}"), "not JSON");
   expect_refusal(reply_to("{\"units\": [" + unit + "]}"), "needs `units` and `edges`");
 
-  const Reply dangling = reply_to("\xEF\xBB\xBF{\"units\": [" + unit + "],\r\n\"edges\": [{\"from\": \"a\", \"to\": \"ghost\"}]}\r\n");
+  const Reply dangling = reply_to("\xEF\xBB\xBF{\"units\": [" + unit +
+                                  "],\r\n\"edges\": [{\"from\": \"a\", \"to\": \"ghost\"}]}\r\n");
   EXPECT_EQ(dangling.finding("dangling-edge").at("line"), 2);
   EXPECT_NEAR(dangling.json.at("r_est"), std::exp(-1), 1e-12);
 }
 
 TEST(TunnelGraphs, NoEdgesAreNoEvidence) {
-  const Tunnel work({{"wt-graph.json", R"({"units": [{"id": "a", "aperture": [], "production": [], "freq_est": 1}], "edges": []})"}});
+  const Tunnel work(
+      {{"wt-graph.json",
+        R"({"units": [{"id": "a", "aperture": [], "production": [], "freq_est": 1}], "edges": []})"}});
   const Reply reply = work.json({"static"});
   EXPECT_EQ(reply.json.at("regime"), "NoEvidence");
   EXPECT_TRUE(reply.json.at("r_est").is_null());
@@ -178,17 +192,20 @@ TEST(TunnelViews, NamesStayText) {
   const Tunnel work;
   work.write_graph({{name, "end"}, {"end", name}});
   work.write_trace("end", 3, [](int at) { return std::vector{1.0 * at}; });
-  work.json({"run", ".", "traces", "--html", "page.html", "--dot", "graph.dot", "--mermaid", "graph.mmd"});
+  work.json({"run", ".", "traces", "--html", "page.html", "--dot", "graph.dot", "--mermaid",
+             "graph.mmd"});
   const std::string page = read_file(work.path() / "page.html");
   EXPECT_THAT(page, Not(HasSubstr("<script")));
-  for (const char* part : {"&lt;script&gt;", "link cycle cut", "R_dyn over time", "Drift for each loop", "<polyline"}) {
+  for (const char* part : {"&lt;script&gt;", "link cycle cut", "R_dyn over time",
+                           "Drift for each loop", "<polyline"}) {
     EXPECT_THAT(page, HasSubstr(part));
   }
   const Reply drawn = work.shell("dot -Tsvg graph.dot");
   EXPECT_EQ(drawn.status, 0) << drawn.err;
   EXPECT_THAT(drawn.out, HasSubstr("&lt;script&gt;&quot;]; x\\ &amp;lt;"));
   const std::string mermaid = read_file(work.path() / "graph.mmd");
-  EXPECT_THAT(mermaid, HasSubstr("u0[\"#60;script#62;#34;#93;#59; x#92; #38;lt#59; #96;#35;#92;x0a\"]"));
+  EXPECT_THAT(mermaid,
+              HasSubstr("u0[\"#60;script#62;#34;#93;#59; x#92; #38;lt#59; #96;#35;#92;x0a\"]"));
   EXPECT_THAT(mermaid, HasSubstr("==>|cut|"));
 }
 

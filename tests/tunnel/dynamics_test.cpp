@@ -10,7 +10,8 @@ namespace assay::test {
 namespace {
 
 Json only_loop(const Tunnel& work, const std::string& declaration = {}) {
-  work.write("assay.toml", declaration.empty() ? "" : "[[tunnel.loop]]\nunits = ['a', 'b', 'c']\n" + declaration);
+  work.write("assay.toml",
+             declaration.empty() ? "" : "[[tunnel.loop]]\nunits = ['a', 'b', 'c']\n" + declaration);
   const Reply reply = work.json({"dynamic", "traces"});
   EXPECT_EQ(reply.status, 0) << reply.err;
   return reply.json.at("loops").at(0);
@@ -30,7 +31,9 @@ TEST(TunnelLoops, GiveEachTripItsSlopeAndTheEdgeThatLeaks) {
 
 TEST(TunnelLoops, AreHeldToWhatIsDeclared) {
   const Tunnel work;
-  work.write_ring(12, 3, [](int edge, double value) { return edge == 0 ? 2 * value : edge == 1 ? value + 1 : value; });
+  work.write_ring(12, 3, [](int edge, double value) {
+    return edge == 0 ? 2 * value : edge == 1 ? value + 1 : value;
+  });
   EXPECT_EQ(only_loop(work, "expect = 'affine'\nscale = 2\noffset = 1").at("verdict"), "exact");
   EXPECT_THAT(work.json({"dynamic", "traces"}).json.at("violations"), IsEmpty());
   const Json wrong = only_loop(work, "matrix = [[2]]\nsteps = [{scale = 2}, {}, {}]");
@@ -91,7 +94,10 @@ TEST(TunnelLoops, NoiseIsSeldomCalledDriftAndASmallLeakIs) {
       meters[2].add(now - std::exchange(before, now) + 0.2);
     }
     const auto drifts = [&](int which) {
-      return meters.at(which).conclude(1e-6, tunnel::false_alarm_risk).verdict > tunnel::LoopVerdict::NoDrift ? 1 : 0;
+      return meters.at(which).conclude(1e-6, tunnel::false_alarm_risk).verdict >
+                     tunnel::LoopVerdict::NoDrift
+                 ? 1
+                 : 0;
     };
     alarms += drifts(0) + drifts(1);
     found += drifts(2);
@@ -114,7 +120,8 @@ cc -DMENDED -o simulate simulate.c payments.c ledger.c reconciler.c -lm; rm ./*.
 for seed in $(seq 100); do
   (cd traces; ../simulate $seed)
   "$ASSAY" tunnel dynamic traces --fail-on warning | grep -c 'no-drift'
-done | grep -c 1)", example));
+done | grep -c 1)",
+                                              example));
   EXPECT_EQ(mended.out, "100\n") << mended.err;
 }
 
@@ -122,7 +129,8 @@ TEST(TunnelRanges, AreCheckedOrSaidNotToBe) {
   const Tunnel work;
   work.write_trace("a", 5, [](int at) { return std::vector{0.0, 1.0 * at}; });
   work.write_trace("b", 5, [](int) { return std::vector{1.0, 1.0}; });
-  EXPECT_THAT(work.run({"tunnel", "dynamic", "traces"}).out, HasSubstr("Aperture drift     : not checked"));
+  EXPECT_THAT(work.run({"tunnel", "dynamic", "traces"}).out,
+              HasSubstr("Aperture drift     : not checked"));
   work.write("assay.toml", "[tunnel.ranges]\na = [[0, 0], [-inf, 2.5]]\nb = [0, 1]\nc = [0, 1]\n");
   const Reply reply = work.json({"dynamic", "traces"});
   EXPECT_EQ(reply.json.at("drift_events").size(), 2);
@@ -139,14 +147,15 @@ TEST(TunnelRanges, AreCheckedOrSaidNotToBe) {
 TEST(TunnelSettings, FaultsAreNamedByLine) {
   const Tunnel work;
   work.write_ring(3, 0, [](int, double value) { return value; });
-  for (const auto& [text, cause] : Pairs{{"[tunnel]\nphaze = 'raw'", "assay.toml:2:1: error: unknown setting `phaze`"},
-                                         {"[tunnel]\nphase = 'fourier'", "expected one of"},
-                                         {"[tunnel.ranges]\na = [2, 1]", "assay.toml:2:5"},
-                                         {"[tunnel.cell]\nradius = -1", "above 0"},
-                                         {"[tunnel]\nbaseline = '../x'", "within the project"},
-                                         {"[[tunnel.loop]]\nexpect = 'identity'", "needs `units`"},
-                                         {"[[tunnel.loop]]\nunits = ['a']\nexpect = 'offset'", "takes `offset`"},
-                                         {"[[tunnel.loop]]\nunits = ['a']\noffset = [1, 2]", "does not fit"}}) {
+  for (const auto& [text, cause] :
+       Pairs{{"[tunnel]\nphaze = 'raw'", "assay.toml:2:1: error: unknown setting `phaze`"},
+             {"[tunnel]\nphase = 'fourier'", "expected one of"},
+             {"[tunnel.ranges]\na = [2, 1]", "assay.toml:2:5"},
+             {"[tunnel.cell]\nradius = -1", "above 0"},
+             {"[tunnel]\nbaseline = '../x'", "within the project"},
+             {"[[tunnel.loop]]\nexpect = 'identity'", "needs `units`"},
+             {"[[tunnel.loop]]\nunits = ['a']\nexpect = 'offset'", "takes `offset`"},
+             {"[[tunnel.loop]]\nunits = ['a']\noffset = [1, 2]", "does not fit"}}) {
     work.write("assay.toml", text);
     expect_refusal(work.json({"dynamic", "traces"}), cause);
   }
@@ -155,34 +164,49 @@ TEST(TunnelSettings, FaultsAreNamedByLine) {
 }
 
 TEST(TunnelTraces, ABadLineIsNamed) {
-  for (const auto& [line, cause] : Pairs{{R"({"t": 1, "state": [1)", "expected JSON"},
-                                         {R"({"t": 1, "state": [NaN]})", "NaN"},
-                                         {R"({"t": 1, "state": [null]})", "expected only numbers"},
-                                         {R"({"t": "1", "state": [1]})", "expected a number for `t`"},
-                                         {R"({"t": 1})", "expected an array"},
-                                         {R"({"t": 1, "state": [1, 2]})", "unequal dimensions"},
-                                         {std::string(5 << 20, '['), "the line is past the limit"}}) {
+  for (const auto& [line, cause] :
+       Pairs{{R"({"t": 1, "state": [1)", "expected JSON"},
+             {R"({"t": 1, "state": [NaN]})", "NaN"},
+             {R"({"t": 1, "state": [null]})", "expected only numbers"},
+             {R"({"t": "1", "state": [1]})", "expected a number for `t`"},
+             {R"({"t": 1})", "expected an array"},
+             {R"({"t": 1, "state": [1, 2]})", "unequal dimensions"},
+             {std::string(5 << 20, '['), "the line is past the limit"}}) {
     const Tunnel work({{"traces/a.jsonl", "{\"t\": 0, \"state\": [0]}\n\n" + line}});
     expect_refusal(work.json({"purpose", "traces"}), "a.jsonl:3: " + cause);
   }
-  expect_refusal(Tunnel({{"traces/a.jsonl", "\n"}}).json({"dynamic", "traces"}), "found no samples");
+  expect_refusal(Tunnel({{"traces/a.jsonl", "\n"}}).json({"dynamic", "traces"}),
+                 "found no samples");
 }
 
 Json series_of(const std::string& one, const std::string& other = R"({"t": 0, "state": [0]})") {
-  return Tunnel({{"traces/a.JSONL", one}, {"traces/b.jsonl", other}}).json({"dynamic", "traces", "--dt", "1"}).json.at("r_dyn_series");
+  return Tunnel({{"traces/a.JSONL", one}, {"traces/b.jsonl", other}})
+      .json({"dynamic", "traces", "--dt", "1"})
+      .json.at("r_dyn_series");
 }
 
 TEST(TunnelTraces, TimesMayBeUnixOrUnsortedAndEndsAreHeld) {
   const Json plain = series_of("{\"t\": 0, \"state\": [0]}\n{\"t\": 2, \"state\": [2]}");
   EXPECT_NEAR(plain.at(1).at(1), std::cos(0.5), 1e-12);
-  EXPECT_EQ(series_of("\xEF\xBB\xBF{\"t\": 2, \"state\": [2]}\r\n \r\n{\"t\": 0, \"state\": [0]}\r\n"), plain);
-  EXPECT_EQ(series_of("{\"t\": 1700000000, \"state\": [0]}\n{\"t\": 1700000002, \"state\": [2]}", R"({"t": 1700000000, "state": [0]})"), plain);
-  EXPECT_EQ(series_of("{\"t\": 0, \"state\": [0]}\n{\"t\": 2, \"state\": [2]}", R"({"t": 4, "state": [0]})").at(4).at(1), plain.at(2).at(1));
+  EXPECT_EQ(
+      series_of("\xEF\xBB\xBF{\"t\": 2, \"state\": [2]}\r\n \r\n{\"t\": 0, \"state\": [0]}\r\n"),
+      plain);
+  EXPECT_EQ(series_of("{\"t\": 1700000000, \"state\": [0]}\n{\"t\": 1700000002, \"state\": [2]}",
+                      R"({"t": 1700000000, "state": [0]})"),
+            plain);
+  EXPECT_EQ(series_of("{\"t\": 0, \"state\": [0]}\n{\"t\": 2, \"state\": [2]}",
+                      R"({"t": 4, "state": [0]})")
+                .at(4)
+                .at(1),
+            plain.at(2).at(1));
   EXPECT_EQ(series_of(R"({"t": 0, "state": [0]})").size(), 1);
 
-  const Reply odd = Tunnel({{"traces/a.jsonl", "{\"t\": 1e13, \"state\": [0]}\n{\"t\": 0, \"state\": [0]}"},
-                            {"traces/b.jsonl", R"({"t": 0, "state": [0, 0]})"}}).json({"dynamic", "traces"});
-  EXPECT_THAT(rules_of(odd), testing::IsSupersetOf({"unsorted-times", "unequal-dimensions", "step-widened"}));
+  const Reply odd =
+      Tunnel({{"traces/a.jsonl", "{\"t\": 1e13, \"state\": [0]}\n{\"t\": 0, \"state\": [0]}"},
+              {"traces/b.jsonl", R"({"t": 0, "state": [0, 0]})"}})
+          .json({"dynamic", "traces"});
+  EXPECT_THAT(rules_of(odd),
+              testing::IsSupersetOf({"unsorted-times", "unequal-dimensions", "step-widened"}));
 }
 
 TEST(TunnelTraces, ComeBackInOrderFromMemoryAndFromDisk) {
@@ -209,7 +233,9 @@ TEST(TunnelPhases, EstimatorsIgnoreScaleAndNeedSomethingThatTurns) {
     return work.json({"dynamic", "traces", "--phase", estimator}).json.at("phase");
   };
   const auto wave = [](double size, double pace) {
-    return [=](int at) { return std::vector{7 + size * std::sin(pace * at + 3 * std::sin(at / 41.0))}; };
+    return [=](int at) {
+      return std::vector{7 + size * std::sin(pace * at + 3 * std::sin(at / 41.0))};
+    };
   };
   work.write_trace("a", 400, wave(1, 0.5));
   work.write_trace("b", 400, wave(1000, 0.5));
@@ -226,7 +252,8 @@ TEST(TunnelPhases, EstimatorsIgnoreScaleAndNeedSomethingThatTurns) {
 TEST(TunnelPurpose, OnlyThoseFarFromThePackAreListed) {
   const Tunnel work;
   for (int unit = 0; unit < 25; ++unit) {
-    work.write_trace(fmt::format("u{}", unit), 1, [&](int) { return std::vector{unit == 3 ? 9.0 : 0.0}; });
+    work.write_trace(fmt::format("u{}", unit), 1,
+                     [&](int) { return std::vector{unit == 3 ? 9.0 : 0.0}; });
   }
   EXPECT_EQ(work.json({"purpose", "traces"}).json.at("purposeless"), Json({"u3"}));
   const Reply wide = work.json({"purpose", "traces", "--radius", "20"});
@@ -245,8 +272,11 @@ Json batch_of(const std::string& service, int trip, int hop, const Json& value) 
                   {"parentSpanId", hop == 0 ? "" : fmt::format("{:016x}", hop)},
                   {"name", "handle"},
                   {"startTimeUnixNano", fmt::format("17000000{:02}{:03}000000", trip, hop)},
-                  {"attributes", {{{"key", "http.status_code"}, {"value", {{"intValue", "200"}}}}, {{"key", "amount"}, {"value", value}}}}};
-  return {{"resource", {{"attributes", {{{"key", "service.name"}, {"value", {{"stringValue", service}}}}}}}},
+                  {"attributes",
+                   {{{"key", "http.status_code"}, {"value", {{"intValue", "200"}}}},
+                    {{"key", "amount"}, {"value", value}}}}};
+  return {{"resource",
+           {{"attributes", {{{"key", "service.name"}, {"value", {{"stringValue", service}}}}}}}},
           {"scopeSpans", {{{"spans", {span}}}}}};
 }
 
@@ -261,7 +291,8 @@ TEST(TunnelSpans, GiveUnitsStatesAndCallsWithNothingDeclared) {
   for (const Json& batch : batches) {
     lines += Json{{"resourceSpans", {batch}}}.dump() + "\r\n";
   }
-  const Tunnel work({{"whole.json", Json{{"resourceSpans", batches}}.dump(2)}, {"traces/lines.jsonl", lines}});
+  const Tunnel work(
+      {{"whole.json", Json{{"resourceSpans", batches}}.dump(2)}, {"traces/lines.jsonl", lines}});
   for (const char* traces : {"whole.json", "traces"}) {
     const Reply reply = work.json({"dynamic", traces});
     const Json& loop = reply.json.at("loops").at(0);

@@ -44,15 +44,18 @@ class TunnelExperiment : public testing::Test {
     std::complex<double> mean;
     for (int step = 0; step <= 2000; ++step) {
       mean = 0;
-      std::ranges::for_each(phases.back(), [&](double phase) { mean += std::polar(1.0 / count, phase); });
+      std::ranges::for_each(phases.back(),
+                            [&](double phase) { mean += std::polar(1.0 / count, phase); });
       Vector next = phases.back();
       for (int unit = 0; unit < count; ++unit) {
-        next[unit] += 0.01 * (rate[unit] + coupling * std::abs(mean) * std::sin(std::arg(mean) - next[unit]));
+        next[unit] +=
+            0.01 * (rate[unit] + coupling * std::abs(mean) * std::sin(std::arg(mean) - next[unit]));
       }
       phases.push_back(next);
     }
     for (int unit = 0; unit < count; ++unit) {
-      work.write_trace(std::to_string(unit), 21, [&](int at) { return Vector{phases[100 * at][unit]}; });
+      work.write_trace(std::to_string(unit), 21,
+                       [&](int at) { return Vector{phases[100 * at][unit]}; });
     }
     const Json series = work.json({"dynamic", "traces"}).json.at("r_dyn_series");
     EXPECT_NEAR(series.back().at(1), std::abs(mean), 1e-9);
@@ -71,7 +74,8 @@ class TunnelExperiment : public testing::Test {
   }
 
   Tunnel work;
-  std::mt19937 random{static_cast<unsigned>(testing::UnitTest::GetInstance()->current_test_info()->name()[2])};
+  std::mt19937 random{
+      static_cast<unsigned>(testing::UnitTest::GetInstance()->current_test_info()->name()[2])};
 };
 
 TEST_F(TunnelExperiment, E01And02EntropyFallsOnApproachAndIsLipschitz) {
@@ -79,7 +83,8 @@ TEST_F(TunnelExperiment, E01And02EntropyFallsOnApproachAndIsLipschitz) {
     const Vector one = point();
     const Vector other = point();
     ASSERT_LE(entropy({0.9 * one[0], 0.9 * one[1]}), entropy(one));
-    ASSERT_LE(std::abs(entropy(one) - entropy(other)), std::hypot(one[0] - other[0], one[1] - other[1]) + 1e-12);
+    ASSERT_LE(std::abs(entropy(one) - entropy(other)),
+              std::hypot(one[0] - other[0], one[1] - other[1]) + 1e-12);
   }
 }
 
@@ -123,8 +128,11 @@ TEST_F(TunnelExperiment, E10HolonomyIsFromTheDeclaredMap) {
 
 TEST_F(TunnelExperiment, E11DriftLeavesTheCell) {
   work.write("assay.toml", "[tunnel.ranges]\na = [-1, 1]\n");
-  for (const auto& [drift, trip] : {std::pair(0.0, 0), {0.01, 70}, {0.05, 14}, {0.1, 8}, {0.3, 3}}) {
-    work.write_ring(999, 0.3, [gain = drift](int edge, double value) { return edge == 0 ? value + gain : value; });
+  for (const auto& [drift, trip] :
+       {std::pair(0.0, 0), {0.01, 70}, {0.05, 14}, {0.1, 8}, {0.3, 3}}) {
+    work.write_ring(999, 0.3, [gain = drift](int edge, double value) {
+      return edge == 0 ? value + gain : value;
+    });
     const Json events = work.json({"dynamic", "traces"}).json.at("drift_events");
     EXPECT_EQ(events.empty() ? 0 : events.at(0).at("t").get<int>(), trip);
   }
@@ -146,9 +154,11 @@ TEST_F(TunnelExperiment, E15StrongCouplingRaisesTheOrder) {
 }
 
 TEST_F(TunnelExperiment, E16OrderIsOneWhenAlignedAndZeroWhenSpread) {
-  for (const auto& [phases, order] : {std::pair(Vector{1, 1}, 1), {{0, pi}, 0}, {{0, pi / 2, pi, 3 * pi / 2}, 0}}) {
+  for (const auto& [phases, order] :
+       {std::pair(Vector{1, 1}, 1), {{0, pi}, 0}, {{0, pi / 2, pi, 3 * pi / 2}, 0}}) {
     for (std::size_t unit = 0; unit < phases.size(); ++unit) {
-      work.write_trace(std::to_string(unit), 1, [phase = phases[unit]](int) { return Vector{phase}; });
+      work.write_trace(std::to_string(unit), 1,
+                       [phase = phases[unit]](int) { return Vector{phase}; });
     }
     EXPECT_NEAR(work.json({"dynamic", "traces"}).json.at("phase").at("r_dyn"), order, 1e-12);
   }
@@ -176,8 +186,9 @@ TEST_F(TunnelExperiment, E21And22TheEstimateFallsWithTension) {
 }
 
 TEST_F(TunnelExperiment, E23AConnectedGraphHasATenseClusterButNoZone) {
-  const tunnel::Graph graph{.units = {{"a", 0}, {"b", 0.075}, {"c", 0.04}, {"d", 0.04}, {"e", 2.54}},
-                            .edges = {{0, 1}, {1, 2}, {2, 0}, {3, 4}, {4, 3}, {.from = 2, .to = 3, .has_gap = true}}};
+  const tunnel::Graph graph{
+      .units = {{"a", 0}, {"b", 0.075}, {"c", 0.04}, {"d", 0.04}, {"e", 2.54}},
+      .edges = {{0, 1}, {1, 2}, {2, 0}, {3, 4}, {4, 3}, {.from = 2, .to = 3, .has_gap = true}}};
   const tunnel::Tension tension = measure_tension(graph);
   EXPECT_NEAR(tension.order.value_or(0), 0.358796, 1e-6);
   EXPECT_THAT(tension.zones, IsEmpty());

@@ -17,7 +17,8 @@ Graph random_graph(std::mt19937& random, unsigned size, unsigned edges) {
     graph.units.push_back({.id = fmt::format("u{}", unit), .content = random()});
   }
   while (graph.edges.size() < edges) {
-    graph.edges.push_back({static_cast<Vertex>(random() % size), static_cast<Vertex>(random() % size)});
+    graph.edges.push_back(
+        {static_cast<Vertex>(random() % size), static_cast<Vertex>(random() % size)});
   }
   return graph;
 }
@@ -82,7 +83,8 @@ class TunnelRandom : public testing::Test {
  protected:
   unsigned up_to(unsigned most) { return 1 + static_cast<unsigned>(random() % most); }
 
-  std::mt19937 random{static_cast<unsigned>(testing::UnitTest::GetInstance()->current_test_info()->name()[0])};
+  std::mt19937 random{
+      static_cast<unsigned>(testing::UnitTest::GetInstance()->current_test_info()->name()[0])};
 };
 
 TEST_F(TunnelRandom, CyclesEqualBruteForce) {
@@ -132,9 +134,10 @@ TEST_F(TunnelRandom, SmallTanglesGetTheFewestCuts) {
     std::vector<Vertex> place = first_vertices(6);
     std::size_t fewest = graph.edges.size();
     do {
-      fewest = std::min<std::size_t>(fewest, std::ranges::count_if(graph.edges, [&](const Edge& edge) {
-        return place[edge.to] <= place[edge.from];
-      }));
+      fewest =
+          std::min<std::size_t>(fewest, std::ranges::count_if(graph.edges, [&](const Edge& edge) {
+                                  return place[edge.to] <= place[edge.from];
+                                }));
     } while (std::ranges::next_permutation(place).found);
     ASSERT_EQ(cuts_of(graph).size(), fewest) << "round " << round;
   }
@@ -173,7 +176,8 @@ Json findings_with_names(const Graph& graph, const std::vector<Vertex>& name) {
   for (const Json& tangle : reply.json.at("tangles")) {
     for (const char* part : {"cuts", "shortest_cycle"}) {
       for (const Json& edge : tangle.at(part)) {
-        described.insert(Json{part, original(edge.at("file")), edge.at("line"), original(edge.at("to"))});
+        described.insert(
+            Json{part, original(edge.at("file")), edge.at("line"), original(edge.at("to"))});
       }
     }
   }
@@ -221,9 +225,11 @@ TEST(TunnelCycles, ALongRingNeedsNoDeepStack) {
 }
 
 TEST(TunnelBaseline, FailsOnlyOnNewCycles) {
-  const Tunnel work({{"a.py", "import b\ndef f(): pass\n"}, {"b.py", "import a\nimport c\n"}, {"c.py", "\n"}});
+  const Tunnel work(
+      {{"a.py", "import b\ndef f(): pass\n"}, {"b.py", "import a\nimport c\n"}, {"c.py", "\n"}});
   ASSERT_EQ(work.json({"static", "--write-baseline", "known.json"}).status, 0);
-  const std::vector<std::string> check{"static", "--baseline", "known.json", "--fail-on", "warning"};
+  const std::vector<std::string> check{"static", "--baseline", "known.json", "--fail-on",
+                                       "warning"};
   EXPECT_EQ(work.json(check).status, 0);
 
   fs::rename(work.path() / "a.py", work.path() / "z.py");
@@ -249,7 +255,8 @@ TEST(TunnelBaseline, MustBeOne) {
   expect_refusal(work.json({"static", "--baseline", "notes.json"}), "not a baseline");
   expect_refusal(work.json({"static", "--write-baseline", "notes.json"}), "will not overwrite");
   work.json({"static", "--write-baseline", "known.json"});
-  expect_refusal(work.json({"static", "--baseline", "known.json", "--level", "package"}), "a baseline of files");
+  expect_refusal(work.json({"static", "--baseline", "known.json", "--level", "package"}),
+                 "a baseline of files");
 }
 
 }  // namespace

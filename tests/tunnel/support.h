@@ -34,7 +34,8 @@ class Tunnel : public Workspace {
     for (const auto& [from, to] : edges) {
       for (const std::string& id : {from, to}) {
         if (known.insert(id).second) {
-          graph["units"].push_back({{"id", id}, {"aperture", {"In"}}, {"production", {"Out"}}, {"freq_est", 1}});
+          graph["units"].push_back(
+              {{"id", id}, {"aperture", {"In"}}, {"production", {"Out"}}, {"freq_est", 1}});
         }
       }
       graph["edges"].push_back({{"from", from}, {"to", to}});
@@ -43,7 +44,8 @@ class Tunnel : public Workspace {
   }
 
   /// traces/UNIT.jsonl, with a sample at each whole second.
-  void write_trace(const std::string& unit, int count, const std::function<std::vector<double>(int)>& state) const {
+  void write_trace(const std::string& unit, int count,
+                   const std::function<std::vector<double>(int)>& state) const {
     std::string text;
     for (int at = 0; at < count; ++at) {
       text += fmt::format("{{\"t\": {}, \"state\": [{}]}}\n", at, fmt::join(state(at), ", "));

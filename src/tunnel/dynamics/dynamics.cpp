@@ -1,7 +1,5 @@
 #include "tunnel/dynamics/dynamics.h"
 
-
-
 #include "base/error.h"
 #include "tunnel/dynamics/names.h"
 #include "tunnel/dynamics/purpose.h"
@@ -18,9 +16,11 @@ constexpr std::size_t most_drift_events = 10'000;
 /// An estimated phase must be seen several times between two samples.
 double default_step_for(const Traces& traces, Estimator estimator) {
   double step = traces.has_ordinals ? 1 : default_step;
-  for (const Track& track : estimator == Estimator::Raw ? std::span<const Track>() : traces.tracks) {
+  for (const Track& track :
+       estimator == Estimator::Raw ? std::span<const Track>() : traces.tracks) {
     const double length = track.last().time - track.first().time;
-    while (!traces.has_ordinals && length > 0 && step * 4 * static_cast<double>(track.size()) > length) {
+    while (!traces.has_ordinals && length > 0 &&
+           step * 4 * static_cast<double>(track.size()) > length) {
       step /= 10;
     }
   }
@@ -157,7 +157,8 @@ class Analyst {
       if (loop.is_declared && loop.trips > 0) {
         judged.insert(from_least(ids_of(loop.spec.units)));
         if (loop.trend.verdict > LoopVerdict::NotChecked || loop.trips_past_tolerance > 0) {
-          declared.push_back({ids_of(loop.spec.units), std::max(loop.magnitude, loop.largest.value)});
+          declared.push_back(
+              {ids_of(loop.spec.units), std::max(loop.magnitude, loop.largest.value)});
         }
       }
     }
@@ -168,7 +169,9 @@ class Analyst {
       }
     }
     for (Violation& violation : declared) {
-      const auto place = std::ranges::find_if(dynamics.violations, [&](const Violation& other) { return other.magnitude < violation.magnitude; });
+      const auto place = std::ranges::find_if(dynamics.violations, [&](const Violation& other) {
+        return other.magnitude < violation.magnitude;
+      });
       dynamics.violations.insert(place, std::move(violation));
     }
   }
@@ -188,7 +191,8 @@ class Analyst {
 
 Dynamics analyse_dynamics(const Graph& graph, const Cycles& cycles, const Traces& traces,
                           const Options& options, Workers& workers) {
-  const Estimator estimator = options.estimator.value_or(traces.has_states() ? Estimator::Raw : Estimator::Event);
+  const Estimator estimator =
+      options.estimator.value_or(traces.has_states() ? Estimator::Raw : Estimator::Event);
   if (estimator != Estimator::Event && !traces.has_states() && traces.has_ordinals) {
     throw Error("{} holds no states, so only `--phase event` applies", traces.path.string());
   }

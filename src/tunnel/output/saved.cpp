@@ -122,9 +122,10 @@ void read_result(const Json& json, Result& result) {
       result.graph.units.push_back({id});
     }
   }
-  if (!json.at("r_dyn_series").empty() || !json.at("contribution_scores").empty() || json.contains("phase")) {
+  if (!json.at("r_dyn_series").empty() || !json.at("contribution_scores").empty() ||
+      json.contains("phase")) {
     result.dynamics = read_dynamics(json);
-    }
+  }
   if (!json.at("contribution_scores").empty()) {
     result.purpose = read_purpose(json);
   }

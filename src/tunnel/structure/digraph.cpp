@@ -69,7 +69,8 @@ std::vector<std::uint32_t> strong_components(std::size_t size, std::span<const A
       graph(boost::edges_are_unsorted_multi_pass, pairs.begin(), pairs.end(),
             static_cast<Vertex>(size));
   std::vector<std::uint32_t> component(size);
-  boost::strong_components(graph, boost::make_iterator_property_map(component.begin(), get(boost::vertex_index, graph)));
+  boost::strong_components(
+      graph, boost::make_iterator_property_map(component.begin(), get(boost::vertex_index, graph)));
   return component;
 }
 

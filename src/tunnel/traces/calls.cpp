@@ -13,14 +13,16 @@ using trace::Event;
 using trace::Leaf;
 
 bool is_number(const Leaf& leaf) {
-  return leaf.kind == Leaf::Kind::Unsigned || leaf.kind == Leaf::Kind::Signed || leaf.kind == Leaf::Kind::Float;
+  return leaf.kind == Leaf::Kind::Unsigned || leaf.kind == Leaf::Kind::Signed ||
+         leaf.kind == Leaf::Kind::Float;
 }
 
 double number_of(const Leaf& leaf, trace::Value value) {
   const int unused = 64 - 8 * std::clamp<int>(leaf.size, 1, 8);
-  return leaf.kind == Leaf::Kind::Float    ? trace::as_real(value, leaf.size)
-         : leaf.kind == Leaf::Kind::Signed ? static_cast<double>(static_cast<std::int64_t>(value << unused) >> unused)
-                                           : static_cast<double>(value);
+  return leaf.kind == Leaf::Kind::Float ? trace::as_real(value, leaf.size)
+         : leaf.kind == Leaf::Kind::Signed
+             ? static_cast<double>(static_cast<std::int64_t>(value << unused) >> unused)
+             : static_cast<double>(value);
 }
 
 class Collector {
@@ -38,19 +40,23 @@ class Collector {
       }
     }
     if (!gaps.empty()) {
-      traces_.findings.push_back({"incomplete-trace", report::Level::Warning, "calls are missing: " + gaps, {file}});
+      traces_.findings.push_back(
+          {"incomplete-trace", report::Level::Warning, "calls are missing: " + gaps, {file}});
     }
   }
 
   /// Functions that give no numbers are kept only if none does, for the times of their calls.
   void finish() {
-    const bool has_numbers = std::ranges::any_of(units_, [](auto& row) { return row.second.track.width() > 0; });
+    const bool has_numbers =
+        std::ranges::any_of(units_, [](auto& row) { return row.second.track.width() > 0; });
     for (auto& [name, unit] : units_) {
       if (unit.left_out > 0) {
         traces_.findings.push_back(
-            {"calls-left-out", report::Level::Note,
+            {"calls-left-out",
+             report::Level::Note,
              fmt::format("left out {} of {}, whose results were absent, NaN or infinite",
-                         count_of(unit.left_out, "call"), name), {traces_.path}});
+                         count_of(unit.left_out, "call"), name),
+             {traces_.path}});
       }
       if (unit.track.size() > 0 && (unit.track.width() > 0 || !has_numbers)) {
         unit.track.flush();
@@ -79,7 +85,9 @@ class Collector {
       by_function.resize(events.catalogue().functions.size());
       Unit*& unit = by_function[event->function];
       if (unit == nullptr) {
-        unit = &units_.try_emplace(function.name, Unit{reading_.start_track(function.name, traces_)}).first->second;
+        unit =
+            &units_.try_emplace(function.name, Unit{reading_.start_track(function.name, traces_)})
+                 .first->second;
       }
       if (event->kind == Event::Kind::Entered) {
         open.resize(std::min<std::size_t>(open.size(), event->depth));
@@ -103,7 +111,8 @@ class Collector {
     state_.clear();
     bool is_whole = true;
     for (const Leaf& leaf : function.outputs) {
-      if (is_number(leaf) && leaf.root == (returns_number ? Leaf::Root::Result : Leaf::Root::Argument) &&
+      if (is_number(leaf) &&
+          leaf.root == (returns_number ? Leaf::Root::Result : Leaf::Root::Argument) &&
           leaf.index < values.size() && values[leaf.index] != trace::absent) {
         state_.push_back(number_of(leaf, values[leaf.index]));
         is_whole &= std::isfinite(state_.back());

@@ -98,7 +98,9 @@ void read_all_lines(std::span<const fs::path> files, const Reading& reading, Wor
 }  // namespace
 
 bool Traces::has_states() const {
-  return std::ranges::any_of(tracks, [&](const Track& track) { return track.width() > 0 && !timed_units.contains(track.unit()); });
+  return std::ranges::any_of(tracks, [&](const Track& track) {
+    return track.width() > 0 && !timed_units.contains(track.unit());
+  });
 }
 
 const Track* Traces::track_of(std::string_view unit) const {
@@ -120,7 +122,9 @@ Traces read_traces(const fs::path& path, const Reading& reading, Workers& worker
       twin != traces.tracks.end()) {
     throw Error("{} holds two traces of the unit `{}`", path.string(), twin->unit());
   }
-  if (std::ranges::all_of(traces.tracks, [&](const Track& track) { return track.width() == 0 && !traces.has_ordinals; })) {
+  if (std::ranges::all_of(traces.tracks, [&](const Track& track) {
+        return track.width() == 0 && !traces.has_ordinals;
+      })) {
     throw Error("found no samples in {}: expected UNIT.jsonl, OTLP JSON or libtracer's traces{}",
                 path.string(),
                 report::describe_passed_over(traces.passed_over, {fs::current_path(), {}}));
