@@ -39,7 +39,13 @@ assay_embed_runtime(assay_verify)
 assay_layer(mine PUBLIC assay_agent assay_mutate assay_test PRIVATE assay_smt)
 assay_layer(tunnel
   PUBLIC assay_source assay_mutate PRIVATE assay_trace simdjson::simdjson tomlplusplus::tomlplusplus)
-assay_layer(audit PUBLIC assay_verify assay_test assay_mutate assay_mine assay_tunnel)
+assay_layer(port
+  PUBLIC assay_agent assay_report assay_settings assay_trace
+  PRIVATE re2)
+foreach(script cc contract journal rustc split steps)
+  assay_embed_text(assay_port ${script}_script.inc ${PROJECT_SOURCE_DIR}/runtime/port/${script}.sh)
+endforeach()
+assay_layer(audit PUBLIC assay_port assay_verify assay_test assay_mutate assay_mine assay_tunnel)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(assay ${cli_sources})

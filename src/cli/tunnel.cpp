@@ -67,7 +67,7 @@ tunnel::Options options_for(const TunnelArguments& arguments, const fs::path& pr
   options.counts_all_imports |= arguments.counts_all_imports;
   take(options.grain, arguments.grain);
   take(options.cycle_depth, arguments.cycle_depth);
-  take(options.most_cycles, arguments.most_cycles);
+  options.most_cycles = arguments.most_cycles;
   take(options.threshold, arguments.threshold);
   take(options.tolerance, arguments.tolerance);
   options.estimator = arguments.estimator ? arguments.estimator : options.estimator;

@@ -44,7 +44,7 @@ void add_static_flags(CLI::App& app, TunnelArguments& arguments) {
   add_number(app, "--cycle-depth", "N", arguments.cycle_depth, 0U, 1'000'000'000U,
              "List cycles of at most this many units (default: 12)");
   add_number<std::size_t>(app, "--max-cycles", "N", arguments.most_cycles, 1, 100'000'000,
-                          "List at most this many (default: 200000)");
+                          "List at most this many (default: 200000, or 10000 from source)");
   add_number(app, "--threshold", "T", arguments.threshold, -largest, largest,
              "The residual above which a cycle is a candidate (default: 0.5)");
   app.add_option_function<std::string>(

@@ -86,7 +86,7 @@ struct Options {
   fs::path compile_commands;
   fs::path baseline;
   unsigned cycle_depth = 12;
-  std::size_t most_cycles = 200'000;
+  std::optional<std::size_t> most_cycles;
   double threshold = 0.5;
 
   double tolerance = 1e-6;

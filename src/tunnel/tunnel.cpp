@@ -53,10 +53,11 @@ class Run {
     result_.graph =
         extract_graph(result_.project, source::sources_among(files, result_.project, products),
                       options_, workers_);
-    if (result_.graph.edges.empty() && result_.graph.coverage.unreadable.empty()) {
+    if (result_.graph.edges.empty() && options_.baseline.empty()) {
       return std::nullopt;
     }
     add_structure();
+    
     return finish();
   }
 

@@ -1,24 +1,21 @@
 #include "tunnel/output/html.h"
 
 #include "base/text.h"
+#include "report/html.h"
 #include "tunnel/output/svg.h"
 #include "tunnel/regime.h"
 
 namespace assay::tunnel {
+
+using report::escaped;
+
 namespace {
 
 constexpr std::size_t most_units = 250;
 constexpr std::size_t most_rows = 200;
 constexpr std::size_t most_charts = 30;
 
-constexpr std::string_view head = R"(<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>assay tunnel</title>
-<style>
-:root { color-scheme: light dark; font: 15px system-ui, sans-serif; margin: 0 1em }
-td, th { padding: 2px 1em 2px 0; vertical-align: top; text-align: left }
+constexpr std::string_view style = R"(th { text-align: left; padding: 2px 1em 2px 0 }
 small { color: GrayText } .wide { overflow: auto; max-height: 85vh }
 .error, .drifts, .undecided { color: #e03e3e } .warning, .purposeless, .not-reached { color: #c98a00 }
 .exact, .no-drift, .needed { color: #2a9d4a }
@@ -27,10 +24,12 @@ svg { display: block; font: 12px ui-monospace, monospace; fill: CanvasText }
 .link { fill: none; stroke: GrayText; opacity: .5; marker-end: url(#tip) } .link:hover { stroke-width: 4; opacity: 1 }
 .cycle { stroke: #e03e3e; opacity: .8 } .cut { stroke-width: 3 } .loose { stroke-dasharray: 4 3 }
 .series { fill: none; stroke: CanvasText; stroke-width: 2; stroke-linecap: round } .wedge { fill: #3b82f6; opacity: .25 }
-</style>
-<svg height="0"><marker id="tip" viewBox="0 0 8 8" refX="8" refY="4" markerUnits="userSpaceOnUse" markerWidth="9" markerHeight="9" orient="auto"><path d="M0 0L8 4L0 8" fill="GrayText"/></marker></svg>
-<h1>assay tunnel</h1>
 )";
+
+std::string head() {
+  return report::start_page("assay tunnel", style) + R"(<svg height="0"><marker id="tip" viewBox="0 0 8 8" refX="8" refY="4" markerUnits="userSpaceOnUse" markerWidth="9" markerHeight="9" orient="auto"><path d="M0 0L8 4L0 8" fill="GrayText"/></marker></svg>
+)";
+}
 
 std::string place_text(const Place& place, const fs::path& project) {
   const std::string file =
@@ -109,7 +108,7 @@ std::string purpose_section(const Purpose& purpose) {
 }  // namespace
 
 std::string html_text(const Result& result) {
-  return fmt::format("{}{}{}{}{}", head, findings_section(result.findings, result.project),
+  return fmt::format("{}{}{}{}{}", head(), findings_section(result.findings, result.project),
                      result.structure ? graph_section(result, *result.structure) : "",
                      result.dynamics ? dynamics_section(*result.dynamics) : "",
                      result.purpose ? purpose_section(*result.purpose) : "");
@@ -125,7 +124,7 @@ std::string html_text(const Ablation& ablation, const fs::path& project) {
   return fmt::format(
       "{}{}<h2>Functions</h2>\n<table><tr><th>Verdict<th>Function<th>Runs that fail without "
       "it{}</table>\n",
-      head, findings_section(ablation.findings, project), rows);
+      head(), findings_section(ablation.findings, project), rows);
 }
 
 }  // namespace assay::tunnel

@@ -1,11 +1,15 @@
 #include "tunnel/output/svg.h"
 
-#include <boost/property_tree/detail/xml_parser_utils.hpp>
+
 
 #include "base/text.h"
+#include "report/html.h"
 #include "tunnel/regime.h"
 
 namespace assay::tunnel {
+
+using report::escaped;
+
 namespace {
 
 constexpr double box_height = 24;
@@ -114,10 +118,6 @@ std::vector<Point> thinned(std::span<const Point> points) {
 }
 
 }  // namespace
-
-std::string escaped(std::string_view text) {
-  return boost::property_tree::xml_parser::encode_char_entities(report::printable(text));
-}
 
 std::string draw_graph(const Graph& graph, const Drawing& drawing) {
   const std::map<UnitIndex, Box> boxes = lay_out(graph, drawing);

@@ -4,8 +4,7 @@
 
 namespace assay::tunnel {
 
-/// As text within HTML or SVG.
-std::string escaped(std::string_view text);
+
 
 std::string draw_graph(const Graph& graph, const Drawing& drawing);
 

@@ -7,6 +7,11 @@
 namespace assay::tunnel {
 namespace {
 
+/// One tangle of real code has millions of cycles, and its cuts say more than a list of them.
+std::size_t cap_for(const Graph& graph, const Options& options) {
+  return options.most_cycles.value_or(graph.origin == Origin::Supplied ? 200'000 : 10'000);
+}
+
 CyclicPart counted_part(const Graph& graph, const Options& options) {
   return {graph, options.counts_all_imports ? EdgeKind::TypeOnly : EdgeKind::Eager};
 }
@@ -72,14 +77,14 @@ void rank(std::vector<RankedCycle>& chosen, const Cycles& cycles) {
 
 Cycles cycles_of(const Graph& graph, const Options& options) {
   return list_cycles({graph.units.size(), arcs_of(graph, counted_part(graph, options).edges)},
-                     options.cycle_depth, options.most_cycles);
+                     options.cycle_depth, cap_for(graph, options));
 }
 
 Structure analyse_structure(const Graph& graph, const Options& options) {
   const CyclicPart part = counted_part(graph, options);
   const Digraph digraph(graph.units.size(), arcs_of(graph, part.edges));
   Structure structure{.tension = measure_tension(graph),
-                      .cycles = list_cycles(digraph, options.cycle_depth, options.most_cycles),
+                      .cycles = list_cycles(digraph, options.cycle_depth, cap_for(graph, options)),
                       .tangles = find_tangles(graph, part),
                       .loose_tangles = loose_tangles_of(graph, part)};
   structure.candidates =
