@@ -57,7 +57,7 @@ class Run {
       return std::nullopt;
     }
     add_structure();
-    
+
     return finish();
   }
 

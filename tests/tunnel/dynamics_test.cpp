@@ -307,19 +307,22 @@ TEST(TunnelSpans, GiveUnitsStatesAndCallsWithNothingDeclared) {
 }
 
 const Files& leaking_program() {
-  static const Files files{
-      {"c/loop.c", "#include <stdio.h>\nlong pay(long cents) { return cents; }\nlong book(long cents) { return cents - 1; }\n"
-                   "int main(void) { long cents = 5; for (int i = 0; i < 30; ++i) cents = book(pay(cents)); printf(\"%ld\\n\", cents); }\n"},
-      {"c/Makefile", "loop: loop.c\n\t$(CC) $(CFLAGS) -o loop loop.c\n"},
-      {"test.sh", "test \"$(./loop)\" = -25\n"},
-      {"assay.toml", "[[tunnel.loop]]\nunits = ['pay', 'book']\n"}};
+  static const Files files{{"c/loop.c",
+                            "#include <stdio.h>\nlong pay(long cents) { return cents; }\nlong "
+                            "book(long cents) { return cents - 1; }\n"
+                            "int main(void) { long cents = 5; for (int i = 0; i < 30; ++i) cents = "
+                            "book(pay(cents)); printf(\"%ld\\n\", cents); }\n"},
+                           {"c/Makefile", "loop: loop.c\n\t$(CC) $(CFLAGS) -o loop loop.c\n"},
+                           {"test.sh", "test \"$(./loop)\" = -25\n"},
+                           {"assay.toml", "[[tunnel.loop]]\nunits = ['pay', 'book']\n"}};
   return files;
 }
 
 TEST(TunnelCalls, ARecordingGivesEachFunctionsResults) {
   REQUIRE_TOOL("make");
   const Tunnel work(leaking_program());
-  const Reply recorded = work.run({"port", "record", "--c", "c", "--tests", "test.sh", "--program", "./loop", "--golden", "golden"});
+  const Reply recorded = work.run({"port", "record", "--c", "c", "--tests", "test.sh", "--program",
+                                   "./loop"});
   ASSERT_EQ(recorded.status, 0) << recorded.out << recorded.err;
   const Json loop = work.json({"dynamic", "golden"}).json.at("loops").at(0);
   EXPECT_EQ(loop.at("trips"), 29);
@@ -330,7 +333,11 @@ TEST(TunnelCalls, ARecordingGivesEachFunctionsResults) {
 TEST(TunnelCalls, ATraceWithoutValuesGivesOnlyTimes) {
   REQUIRE_TOOL("cc");
   const Tunnel work(leaking_program());
-  ASSERT_EQ(work.shell(R"(cc -g -finstrument-functions c/loop.c && LD_PRELOAD="${ASSAY%/*}/../lib/libtracer.so" TRACE_OUTPUT=calls.log ./a.out)").status, 0);
+  ASSERT_EQ(
+      work.shell(
+              R"(cc -g -finstrument-functions c/loop.c && LD_PRELOAD="${ASSAY%/*}/../lib/libtracer.so" TRACE_OUTPUT=calls.log ./a.out)")
+          .status,
+      0);
   const Reply reply = work.json({"dynamic", "calls.log"});
   EXPECT_EQ(reply.json.at("phase").at("estimator"), "event");
   EXPECT_NEAR(reply.json.at("phase").at("r_dyn"), 0, 1e-9);

@@ -3,6 +3,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "base/text.h"
+#include "lang/source/language.h"
 #include "mutate/command_runs.h"
 
 namespace assay::tunnel {
@@ -87,7 +88,7 @@ Rig::Rig(const fs::path& project, const settings::Settings& settings,
     if (std::error_code absent;
         folder.is_absolute() && fs::exists(folder, absent) && !is_within(folder, project)) {
       readable_.push_back(folder);
-      if (folder.filename() == "bin" || folder.filename() == "shims") {
+      if (source::is_among(folder.filename().native(), {"bin", ".bin", "shims"})) {
         show_installation(folder.parent_path(), home, readable_);
       }
     }

@@ -27,7 +27,8 @@ svg { display: block; font: 12px ui-monospace, monospace; fill: CanvasText }
 )";
 
 std::string head() {
-  return report::start_page("assay tunnel", style) + R"(<svg height="0"><marker id="tip" viewBox="0 0 8 8" refX="8" refY="4" markerUnits="userSpaceOnUse" markerWidth="9" markerHeight="9" orient="auto"><path d="M0 0L8 4L0 8" fill="GrayText"/></marker></svg>
+  return report::start_page("assay tunnel", style) +
+         R"(<svg height="0"><marker id="tip" viewBox="0 0 8 8" refX="8" refY="4" markerUnits="userSpaceOnUse" markerWidth="9" markerHeight="9" orient="auto"><path d="M0 0L8 4L0 8" fill="GrayText"/></marker></svg>
 )";
 }
 

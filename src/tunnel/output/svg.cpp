@@ -1,7 +1,5 @@
 #include "tunnel/output/svg.h"
 
-
-
 #include "base/text.h"
 #include "report/html.h"
 #include "tunnel/regime.h"

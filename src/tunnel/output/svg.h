@@ -4,8 +4,6 @@
 
 namespace assay::tunnel {
 
-
-
 std::string draw_graph(const Graph& graph, const Drawing& drawing);
 
 struct Chart {

@@ -180,7 +180,8 @@ void add_graph_findings(const Graph& graph, const Cycles& cycles, const Options&
            findings);
   if (cycles.complete_up_to) {
     findings.push_back(
-        {.rule = "cycles-capped", .level = Level::Note,
+        {.rule = "cycles-capped",
+         .level = Level::Note,
          .message = fmt::format("the list of cycles is capped at {}; it is complete up to {}",
                                 cycles.size(), count_of(*cycles.complete_up_to, "unit")),
          .place = {graph.files.front()},
