@@ -14,6 +14,7 @@ using Files = std::map<std::string, std::string>;
 class Tunnel : public Workspace {
  public:
   Tunnel() = default;
+  explicit Tunnel(std::initializer_list<Files::value_type> files) : Tunnel(Files(files)) {}
   explicit Tunnel(const Files& files) {
     for (const auto& [name, text] : files) {
       write(name, text);

@@ -11,11 +11,11 @@ using EdgeIndex = std::uint32_t;
 
 /// Units that all reach each other.
 struct Tangle {
-  // All four are in the graph's order, but for a cycle, which only starts at its first unit.
+  // Lists are in the graph's order, and a cycle starts at its earliest unit.
   std::vector<UnitIndex> units;
   std::vector<EdgeIndex> edges;
   std::vector<EdgeIndex> shortest_cycle;
-  /// Without these it has no cycle.
+  /// Without these it has no cycle. One that breaks the shortest cycle is moved to the front.
   std::vector<EdgeIndex> cuts;
   bool is_cycle_shortest = true;
   bool are_cuts_fewest = false;
