@@ -49,7 +49,7 @@ void JsonWriter::place_fields(const Place& place) {
   if (!last_file_.second || last_file_.first != place.file) {
     last_file_ = {place.file, paths_.show(place.file)};
   }
-  field("file", *last_file_.second);
+  field("file", last_file_.second.value_or(""));
   field("line", std::max(place.line, 1));
   field("column", std::max(place.column, 1));
 }

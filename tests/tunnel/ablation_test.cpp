@@ -139,7 +139,8 @@ TEST(TunnelAblation, InCppAStubThatDoesNotBuildIsNoEvidence) {
                      "inline bool spare() { return true; }\ntemplate <class T> T total(T a) { "
                      "note(); return a; }\n"},
                     {"test.cpp", "#include \"shop.hpp\"\nint main() { return total(3) != 3; }\n"}},
-                   "c++ test.cpp && ./a.out", {{"make", "undetermined"}, {"Id::Id", "undetermined"}});
+                   "c++ test.cpp && ./a.out",
+                   {{"make", "undetermined"}, {"Id::Id", "undetermined"}});
 }
 
 TEST(TunnelAblation, InJavaScript) {

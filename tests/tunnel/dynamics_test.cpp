@@ -321,8 +321,8 @@ const Files& leaking_program() {
 TEST(TunnelCalls, ARecordingGivesEachFunctionsResults) {
   REQUIRE_TOOL("make");
   const Tunnel work(leaking_program());
-  const Reply recorded = work.run({"port", "record", "--c", "c", "--tests", "test.sh", "--program",
-                                   "./loop"});
+  const Reply recorded =
+      work.run({"port", "record", "--c", "c", "--tests", "test.sh", "--program", "./loop"});
   ASSERT_EQ(recorded.status, 0) << recorded.out << recorded.err;
   const Json loop = work.json({"dynamic", "golden"}).json.at("loops").at(0);
   EXPECT_EQ(loop.at("trips"), 29);

@@ -31,6 +31,8 @@ TEST(TunnelPython, ImportsFollowItsMachinery) {
   EXPECT_EQ(reply.json.at("coverage").at("unresolved_imports").at(0).at("line"), 10);
   EXPECT_THAT(rules_of(work.json({"static", "--all-imports"})), Contains("cycle"));
   EXPECT_THAT(work.edges("package"), Contains("src/shop/pay -> src/shop"));
+  work.write("src/shop/pay/__init__.py", "import shop.pay.card\n");
+  EXPECT_EQ(work.json({"static", "src/shop/pay"}).json.at("graph").at("edges"), 1);
 }
 
 TEST(TunnelPython, CallsCrossFilesAndNamesakesStayApart) {

@@ -9,7 +9,6 @@
 namespace assay::tunnel {
 namespace {
 
-using report::Finding;
 using report::Level;
 
 void record(const mutate::Judgement& judgement, AblatedUnit& unit) {

@@ -43,7 +43,7 @@ AblationSubject::AblationSubject(source::Project project, const Options& options
   for (const source::File& file : project_.files) {
     const std::vector<std::string> ids = function_ids(file);
     const Source* text = nullptr;
-    for (std::size_t at = 0; at < ids.size() && file.language; ++at) {
+    for (std::size_t at = 0; at < ids.size(); ++at) {
       const source::Function& function = file.facts.functions[at];
       // Without `main`, a test program would pass by running nothing.
       if (function.is_test || function.name == "main" || !contains(ids[at], ablation.filter)) {
@@ -51,7 +51,7 @@ AblationSubject::AblationSubject(source::Project project, const Options& options
       }
       text = text != nullptr ? text : &sources_.emplace_back(project_.root / file.path);
       units_.push_back({ids[at], {text, function.body_begin, function.body_end}});
-      targets_.push_back({*file.language, &function});
+      targets_.push_back({file.language.value_or(source::Language::C), &function});
       result.units.push_back({ids[at], {text->file(), function.at.line, function.at.column}});
     }
   }

@@ -92,6 +92,7 @@ void add_range_findings(const Traces& traces, const Options& options,
     } else if (track->stray_count() > 0) {
       const Sample& first = track->strays().front();
       std::vector<std::string> bounds;
+      bounds.reserve(range.bounds.size());
       for (const Interval& one : range.bounds) {
         bounds.push_back(fmt::format("[{}, {}]", one.low, one.high));
       }

@@ -36,8 +36,9 @@ class Writer {
   }
 
   void add_loose_tangle(const Tangle& tangle) {
-    const auto loose = std::ranges::max_element(
-        tangle.shortest_cycle, {}, [&](EdgeIndex edge) { return std::pair(graph_.edges[edge].kind, graph_.edges[edge].site.line); });
+    const auto loose = std::ranges::max_element(tangle.shortest_cycle, {}, [&](EdgeIndex edge) {
+      return std::pair(graph_.edges[edge].kind, graph_.edges[edge].site.line);
+    });
     add("loose-cycle", Level::Note, *loose,
         fmt::format("if {} imports counted, {}", name_of(graph_.edges[*loose].kind),
                     describe(tangle)));

@@ -75,7 +75,7 @@ void untangle(const Graph& graph, const LocalView& view, bool is_thorough, Tangl
   const ShortestCycle shortest = shortest_cycle(view.digraph());
   tangle.is_cycle_shortest = shortest.is_certain;
   tangle.shortest_cycle = view.edges_round(shortest.vertices);
-  
+
   const Cuts cuts = find_cuts(view.digraph(), is_thorough);
   tangle.are_cuts_fewest = cuts.is_least;
   std::vector<char> is_cut(view.digraph().arcs().size());
@@ -86,11 +86,14 @@ void untangle(const Graph& graph, const LocalView& view, bool is_thorough, Tangl
     }
   }
   std::vector<EdgeIndex>& cycle = tangle.shortest_cycle;
-  const auto leading = std::ranges::lower_bound(tangle.cuts, *std::ranges::find_if(cycle, [&](EdgeIndex edge) {
-    return std::ranges::binary_search(tangle.cuts, edge);
-  }));
+  const auto leading =
+      std::ranges::lower_bound(tangle.cuts, *std::ranges::find_if(cycle, [&](EdgeIndex edge) {
+                                 return std::ranges::binary_search(tangle.cuts, edge);
+                               }));
   std::rotate(tangle.cuts.begin(), leading, leading + 1);
-  std::ranges::rotate(cycle, std::ranges::min_element(cycle, {}, [&](EdgeIndex edge) { return graph.edges[edge].from; }));
+  std::ranges::rotate(cycle, std::ranges::min_element(cycle, {}, [&](EdgeIndex edge) {
+                        return graph.edges[edge].from;
+                      }));
 }
 
 }  // namespace

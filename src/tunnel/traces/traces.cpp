@@ -111,7 +111,15 @@ const Track* Traces::track_of(std::string_view unit) const {
 Traces read_traces(const fs::path& path, const Reading& reading, Workers& workers) {
   Traces traces{.path = path};
   auto files = files_at(path);
-  for (const fs::path& file : files[Format::Other]) {
+  // `assay port record` saves the original's traces in a folder of their own.
+  if (files.size() == files.count(Format::Other) && fs::is_directory(path / "c")) {
+    files = files_at(path / "c");
+  }
+  // So that test 2 comes before test 10.
+  std::ranges::stable_sort(files[Format::Calls], {},
+                           [](const fs::path& file) { return file.native().size(); });
+  for (const fs::path& file :
+       files[Format::Calls].empty() ? files[Format::Other] : std::span<const fs::path>()) {
     traces.passed_over.push_back({file, "not a trace"});
   }
   read_all_lines(files[Format::Lines], reading, workers, traces);

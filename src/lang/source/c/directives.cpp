@@ -70,7 +70,8 @@ std::vector<Directive> scan_directives(std::string_view text) {
                             std::string(trim({end, body.end()})),
                             {number, indent + 1}});
     }
-    number += static_cast<int>(std::count(before.data(), text.data(), '\n'));
+    number +=
+        static_cast<int>(std::ranges::count(before.substr(0, before.size() - text.size()), '\n'));
   }
   return directives;
 }

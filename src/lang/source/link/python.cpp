@@ -15,6 +15,11 @@ class PythonLinker : public ModuleLinker {
     if (files().empty()) {
       return;
     }
+    fs::path top = index().project().root.parent_path();
+    while (top.has_filename() && index().text_at((top / "__init__.py").native())) {
+      top = top.parent_path();
+    }
+    own_path_ = index().project().root.lexically_relative(top);
     for (const std::string_view folder : index().folders()) {
       const auto has = [&](const char* name) {
         return index().text_at(join_path(folder, name)).has_value();
@@ -70,15 +75,17 @@ class PythonLinker : public ModuleLinker {
       }
       return join_path(base, tail);
     }
-    const auto [top, rest] = split_head(specifier);
+    const std::string_view top = split_head(specifier).first;
     for (const std::string& root : roots) {
       if (module_at(join_path(root, top))) {
         return join_path(root, tail);
       }
     }
-    if (top == index().project().root.filename().native() &&
-        (is_package("") || (!rest.empty() && module_at(tail.substr(top.size() + 1))))) {
-      return rest.empty() ? "" : tail.substr(top.size() + 1);
+    if (is_within(tail, own_path_)) {
+      std::string inner = tail.substr(std::min(own_path_.native().size() + 1, tail.size()));
+      if (is_package("") || module_at(inner)) {
+        return inner;
+      }
     }
     for (const std::string& root : roots) {
       std::string path = join_path(root, tail);
@@ -122,6 +129,8 @@ class PythonLinker : public ModuleLinker {
   }
 
   std::vector<std::string> shared_roots_;
+  /// The root as a module, in case it is a package or lies within one.
+  fs::path own_path_;
 };
 
 }  // namespace

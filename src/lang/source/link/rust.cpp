@@ -116,7 +116,7 @@ class RustLinker : public Linker {
     if (path.empty()) {
       return {&module};
     }
-    const Target unsure{&module, std::string(path), false};
+    Target unsure{&module, std::string(path), false};
     if (depth > longest_chain || !tried_.emplace(&module, path).second) {
       return unsure;
     }

@@ -47,7 +47,7 @@ class Cursor {
 
 Node Node::field(std::string_view name) const {
   const auto size = static_cast<std::uint32_t>(name.size());
-  return *this ? Node(ts_node_child_by_field_name(node_, name.data(), size), text_) : Node();
+  return *this ? Node(ts_node_child_by_field_name(node_, &name.front(), size), text_) : Node();
 }
 
 std::vector<Node> Node::tokens() const {

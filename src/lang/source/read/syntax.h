@@ -17,7 +17,7 @@ namespace assay::source {
 class Node {
  public:
   Node() = default;
-  Node(TSNode node, const char* text) : node_(node), text_(text) {}
+  Node(TSNode node, const std::string_view* text) : node_(node), text_(text) {}
 
   explicit operator bool() const { return node_.id != nullptr; }
   bool operator==(const Node& other) const { return node_.id == other.node_.id; }
@@ -26,7 +26,7 @@ class Node {
   bool is(std::string_view wanted) const { return kind() == wanted; }
   std::uint32_t begin() const { return *this ? ts_node_start_byte(node_) : 0; }
   std::uint32_t end() const { return *this ? ts_node_end_byte(node_) : 0; }
-  std::string_view text() const { return {text_ + begin(), end() - begin()}; }
+  std::string_view text() const { return *this ? text_->substr(begin(), end() - begin()) : ""; }
 
   Node field(std::string_view name) const;
   /// The named ones, without comments.
@@ -44,7 +44,8 @@ class Node {
 
  private:
   TSNode node_{};
-  const char* text_ = "";
+  /// Of the whole file.
+  const std::string_view* text_ = nullptr;
 };
 
 class Syntax {
@@ -53,7 +54,7 @@ class Syntax {
   Syntax(Language language, std::string_view text);
 
   /// Absent if the parser gave up.
-  Node root() const { return tree_ ? Node(ts_tree_root_node(tree_.get()), text_.data()) : Node(); }
+  Node root() const { return tree_ ? Node(ts_tree_root_node(tree_.get()), &text_) : Node(); }
 
  private:
   std::string_view text_;
