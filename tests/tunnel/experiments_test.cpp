@@ -55,7 +55,7 @@ class TunnelExperiment : public testing::Test {
     }
     for (int unit = 0; unit < count; ++unit) {
       work.write_trace(std::to_string(unit), 21,
-                       [&](int at) { return Vector{phases[100 * at][unit]}; });
+                       [&](int at) { return Vector{phases[100UL * at][unit]}; });
     }
     const Json series = work.json({"dynamic", "traces"}).json.at("r_dyn_series");
     EXPECT_NEAR(series.back().at(1), std::abs(mean), 1e-9);

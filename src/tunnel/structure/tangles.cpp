@@ -35,6 +35,7 @@ class LocalView {
   LocalView(const Graph& graph, const Tangle& tangle, const Local& local)
       : digraph_(tangle.units.size(), localised(graph, tangle, local)),
         first_edges_(digraph_.arcs().size()) {
+    arcs_.reserve(tangle.edges.size());
     for (const EdgeIndex edge : tangle.edges) {
       arcs_.push_back(
           digraph_.index_of(local(graph.edges[edge].from), local(graph.edges[edge].to)));

@@ -37,7 +37,7 @@ int Spool::file() {
 
 Block Spool::keep(const std::vector<double>& numbers) {
   const std::size_t bytes = numbers.size() * sizeof(double);
-  if ((bytes_held_ += bytes) <= most_bytes_held) {
+  if (bytes_held_.fetch_add(bytes) + bytes <= most_bytes_held) {
     return {numbers.front(), numbers.size(), numbers};
   }
   const std::size_t offset = bytes_written_.fetch_add(bytes);
