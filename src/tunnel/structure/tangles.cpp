@@ -35,11 +35,9 @@ class LocalView {
   LocalView(const Graph& graph, const Tangle& tangle, const Local& local)
       : digraph_(tangle.units.size(), localised(graph, tangle, local)),
         first_edges_(digraph_.arcs().size()) {
-    arcs_.reserve(tangle.edges.size());
-    for (const EdgeIndex edge : tangle.edges) {
-      arcs_.push_back(
-          digraph_.index_of(local(graph.edges[edge].from), local(graph.edges[edge].to)));
-    }
+    std::ranges::transform(tangle.edges, std::back_inserter(arcs_), [&](EdgeIndex edge) {
+      return digraph_.index_of(local(graph.edges[edge].from), local(graph.edges[edge].to));
+    });
     for (std::size_t at = arcs_.size(); at-- > 0;) {
       first_edges_[arcs_[at]] = tangle.edges[at];
     }
