@@ -35,6 +35,10 @@ struct Difference {
   std::uint64_t c_call = 0;
   Value c_value = absent;
   Value rust_value = absent;
+  /// For an output, when its call was entered, if the inputs then agreed beyond chance. Else 0.
+  std::uint64_t sound_since = 0;
+  /// For what only the C did, the paired C function that it was done in.
+  std::uint32_t c_scope = no_function;
 };
 
 struct Alignment {
@@ -50,6 +54,7 @@ struct Alignment {
 using MatchObserver = std::function<void(std::uint64_t, std::uint64_t)>;
 
 /// Stops after the Rust event at `until`.
-Alignment align(const Flow& flow, std::span<const Pair> pairs, const MatchObserver& observe = {}, std::uint64_t until = ~std::uint64_t{0});
+Alignment align(const Flow& flow, std::span<const Pair> pairs, const MatchObserver& observe = {},
+                std::uint64_t until = ~std::uint64_t{0});
 
 }  // namespace assay::port

@@ -49,6 +49,7 @@ class LocalView {
 
   std::vector<EdgeIndex> edges_round(std::span<const Vertex> cycle) const {
     std::vector<EdgeIndex> edges;
+    edges.reserve(cycle.size());
     for (std::size_t at = 0; at < cycle.size(); ++at) {
       edges.push_back(first_edges_[digraph_.index_of(cycle[at], cycle[(at + 1) % cycle.size()])]);
     }
