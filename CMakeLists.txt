@@ -11,6 +11,7 @@ option(ASSAY_TESTS "Build the tests" OFF)
 
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/tree_sitter.cmake)
 include(cmake/layers.cmake)
 
 assay_layer(base PUBLIC fmt::fmt Boost::headers Threads::Threads PRIVATE cryptopp)
@@ -26,6 +27,7 @@ assay_layer(lang/move
   PUBLIC assay_base assay_report assay_settings assay_smt
   PRIVATE assay_process assay_store tomlplusplus::tomlplusplus cryptopp secp256k1 sodium)
 assay_layer(lang/p PUBLIC assay_base assay_report assay_settings)
+assay_layer(lang/source PUBLIC assay_report PRIVATE tree_sitter tomlplusplus::tomlplusplus)
 assay_layer(test PUBLIC assay_move assay_p PRIVATE assay_store re2)
 assay_layer(mutate PUBLIC assay_move assay_p assay_store)
 assay_embed_text(assay_mutate viewer.inc
@@ -35,13 +37,15 @@ assay_layer(verify
   PRIVATE re2 tomlplusplus::tomlplusplus)
 assay_embed_runtime(assay_verify)
 assay_layer(mine PUBLIC assay_agent assay_mutate assay_test PRIVATE assay_smt)
+assay_layer(tunnel
+  PUBLIC assay_source assay_mutate PRIVATE assay_trace simdjson::simdjson tomlplusplus::tomlplusplus)
 assay_layer(port
   PUBLIC assay_agent assay_report assay_settings assay_trace
   PRIVATE re2)
 foreach(script cc contract journal rustc split steps)
   assay_embed_text(assay_port ${script}_script.inc ${PROJECT_SOURCE_DIR}/runtime/port/${script}.sh)
 endforeach()
-assay_layer(audit PUBLIC assay_port assay_verify assay_test assay_mutate assay_mine)
+assay_layer(audit PUBLIC assay_port assay_verify assay_test assay_mutate assay_mine assay_tunnel)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(assay ${cli_sources})

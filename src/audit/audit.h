@@ -19,6 +19,8 @@ struct Options {
   bool checks_port = false;
   /// For each job that gives Move to a solver.
   process::Seconds budget{60};
+  /// What is audited. `audit` fills it in.
+  fs::path root;
 };
 
 /// `path` is an absolute folder or file. Throws if it holds nothing to check.

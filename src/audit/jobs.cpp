@@ -12,6 +12,7 @@
 #include "port/report.h"
 #include "process/tool.h"
 #include "test/report.h"
+#include "tunnel/output/report.h"
 #include "verify/report.h"
 
 namespace assay::audit {
@@ -119,6 +120,13 @@ std::unique_ptr<report::Report> run_port(std::span<const fs::path> /*files*/,
   return nullptr;
 }
 
+std::unique_ptr<report::Report> run_tunnel(std::span<const fs::path> files, const Options& options,
+                                           std::vector<PassedOver>& /*passed_over*/) {
+  std::vector<tunnel::Result> results =
+      tunnel::audit_structure(options.root, files, options.settings);
+  return results.empty() ? nullptr : make_report(std::move(results));
+}
+
 }  // namespace
 
 std::span<const Job> jobs() {
@@ -129,6 +137,7 @@ std::span<const Job> jobs() {
       Job{"mutate against specs", test::is_project_file, run_mutate<true>},
       Job{"mine", p::is_project_file, run_mine},
       Job{"port", [](const fs::path&) { return false; }, run_port},
+      Job{"tunnel", tunnel::is_graph_or_source, run_tunnel},
   };
   return table;
 }
