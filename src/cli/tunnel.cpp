@@ -45,8 +45,16 @@ void require_outputs(const TunnelArguments& arguments) {
   for (const fs::path file : {arguments.new_baseline, arguments.html, arguments.dot,
                               arguments.mermaid, arguments.graph}) {
     require_place_for(file);
+    // A baseline and a graph are JSON too, and are known by their content.
+    const bool is_data =
+        file != arguments.new_baseline && file != arguments.graph &&
+        source::is_among(lower_case(file.extension().native()), {".json", ".jsonl"});
+    const bool is_named = std::ranges::any_of(arguments.paths, [&](const std::string& path) {
+      std::error_code absent;
+      return fs::equivalent(file, path, absent);
+    });
     const bool is_input =
-        source::language_of(file) || file.extension() == ".jsonl" ||
+        source::language_of(file) || is_data || is_named ||
         ((file == arguments.graph || file.filename() == tunnel::plain_graph_name ||
           file.native().ends_with(tunnel::hidden_graph_name)) &&
          !tunnel::is_own_graph(file));

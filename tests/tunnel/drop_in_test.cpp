@@ -231,5 +231,12 @@ TEST(TunnelInAudit, RunsOnSourceAndOnEachGraph) {
   EXPECT_EQ(Tunnel({{"alone.py", "x = 1\n"}}).run({"audit"}).status, 2);
 }
 
+TEST(TunnelFiles, AnExportSparesTraces) {
+  const Tunnel work({{"a.py", ""}, {"t/x.JSON", "{}"}, {"spans", "{}"}});
+  for (const char* file : {"t/x.JSON", "./spans"}) {
+    expect_refusal(work.json({"dynamic", "spans", "--html", file}), "will not overwrite");
+  }
+}
+
 }  // namespace
 }  // namespace assay::test
