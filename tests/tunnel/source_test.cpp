@@ -233,5 +233,52 @@ TEST(TunnelSource, WhatCannotBeReadIsCounted) {
   EXPECT_EQ(reply.json.at("passed_over").size(), 2);
 }
 
+TEST(TunnelCalls, ALocalNameHidesAFunction) {
+  const Tunnel work(
+      {{"a.py",
+        "def g(): pass\ndef a(x):\n  for g in x: g()\ndef b(x):\n  with x as g: g()\n"
+        "def c(x):\n  g, _ = x\n  g()\ndef d(): return lambda g: g()\n"
+        "def e(x): return [g() for g in x]\ndef f(x):\n  if g := x: g()\n"
+        "def real(x):\n  [g for g in x]\n  return lambda y=g: g()\n"},
+       {"a.js",
+        "function g(){} function a(g=1){g()} function b({g}){g()} function c(x){const g=x.y; g()}\n"
+        "function d(x){for(const g of x) g()} function e(x){const [{y:g}]=x; g()}\n"
+        "function real({y=g}){const {h}=require('./b'); g(); h()}\n"},
+       {"b.js", "exports.h = function () {};\n"},
+       {"a.go",
+        "package m\nfunc g(){}\nfunc a(x []func()){for _,g:=range x {g()}}\n"
+        "func b(){_=func(g func()){g()}}\nfunc real(){_=func(g int){}; g()}\n"},
+       {"lib.rs",
+        "fn g(){} fn a(x:T){for g in x {g()}} fn b(x:T){if let Some(g)=x {g()}}\n"
+        "fn c(x:T){let (g,_)=x; g()} fn d(){let c=|g| g();} fn e(x:T){match x {T{g}=>g()}}\n"
+        "fn f((g,_):T){g()} fn real(){let c=|g| 1; g()}\n"},
+       {"a.cpp",
+        "void g(){} void a(V x){for(auto g:x) g();} void b(){auto c=[](F g){g();};}\n"
+        "void c(V x){auto [y,g]=x; g();} void real(V x){for(auto g:x){} g();}\n"}});
+  EXPECT_THAT(work.edges("function"),
+              UnorderedElementsAre("a.py::real -> a.py::g", "a.js::real -> a.js::g",
+                                   "a.js::real -> b.js::h", "a.go::real -> a.go::g",
+                                   "lib.rs::real -> lib.rs::g", "a.cpp::real -> a.cpp::g"));
+}
+
+TEST(TunnelImports, AFunctionCalledOnTheSpotIsNotLazy) {
+  const Tunnel work(
+      {{"a.js",
+        "(function () { require('./b') })();\n(() => { require('./c') }).call(this);\n"
+        "later(function () { (function () { require('./d') }()) });\n"},
+       {"b.js", ""},
+       {"c.js", ""},
+       {"d.js", ""}});
+  EXPECT_THAT(work.edges(),
+              UnorderedElementsAre("a.js -> b.js", "a.js -> c.js", "a.js -> d.js lazy"));
+}
+
+TEST(TunnelImports, ARawModuleNameLeadsToItsFile) {
+  const Tunnel work({{"src/lib.rs", "mod a; mod r#type;\n"},
+                     {"src/a.rs", "use crate::r#type::T;\n"},
+                     {"src/type.rs", "pub struct T;\n"}});
+  EXPECT_THAT(work.edges(), Contains("src/a.rs -> src/type.rs"));
+}
+
 }  // namespace
 }  // namespace assay::test

@@ -11,6 +11,11 @@ std::string_view stem_of(std::string_view path) {
   return scope_of(path.substr(path.rfind('/') + 1));
 }
 
+/// The module `r#type` is in `type.rs`.
+std::string file_name_of(std::string_view module) {
+  return std::string(module.substr(module.starts_with("r#") ? 2 : 0));
+}
+
 }  // namespace
 
 RustModules::RustModules(Index& index, std::span<const FileIndex> files)
@@ -84,7 +89,8 @@ void RustModules::grow(FileIndex file, RustModule* parent, std::string_view name
       &add(file, std::string(owns_folder ? folder_of(one.path) : scope_of(one.path)), parent, name);
   for (const std::string& inner : one.facts.modules) {
     RustModule& outer = at(file, scope_of(inner));
-    add(file, join_path(outer.folder, last_part(inner)), &outer, last_part(inner)).prefix = inner;
+    add(file, join_path(outer.folder, file_name_of(last_part(inner))), &outer, last_part(inner))
+        .prefix = inner;
   }
   for (const std::string& item : one.facts.items) {
     at(file, scope_of(item)).items.insert(last_part(item));
@@ -106,10 +112,12 @@ void RustModules::add_submodule(FileIndex file, const Import& declaration) {
   const std::string_view base =
       parent.prefix.empty() ? folder_of(index_.file(file).path) : parent.folder;
   const bool has_path = !declaration.specifier.empty();
-  const auto flat = index_.source_at(has_path ? join_path(base, declaration.specifier)
-                                              : join_path(parent.folder, name + ".rs"));
+  const auto flat =
+      index_.source_at(has_path ? join_path(base, declaration.specifier)
+                                : join_path(parent.folder, file_name_of(name) + ".rs"));
   if (const auto child =
-          flat ? flat : index_.source_at(join_path(parent.folder, name + "/mod.rs"))) {
+          flat ? flat
+               : index_.source_at(join_path(parent.folder, file_name_of(name) + "/mod.rs"))) {
     index_.link(file, *child, ImportKind::Submodule, declaration.at);
     grow(*child, &parent, name, has_path || !flat);
   } else {

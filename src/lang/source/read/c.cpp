@@ -51,6 +51,16 @@ class CReader : public Reader {
       read_variables(node);
     } else if (kind == "function_definition") {
       read_function(node);
+    } else if (kind == "for_range_loop") {
+      open_scope();
+      read_variable(node);
+    } else if (kind == "lambda_expression") {
+      open_scope();
+      for (const Node parameter : node.field("declarator").field("parameters").children()) {
+        read_variable(parameter);
+      }
+    } else if (kind == "structured_binding_declarator") {
+      declare_pattern(node);
     } else if (kind == "new_expression") {
       add_call(node, node.field("type").text(), node.field("arguments"));
     } else if (kind == "namespace_definition") {
@@ -69,6 +79,11 @@ class CReader : public Reader {
       }
     }
     return true;
+  }
+
+  void read_variable(Node holder) {
+    const Declared variable = unwrap(holder.field("declarator"));
+    declare(variable.name.text(), std::string(holder.field("type").text()) + variable.marks);
   }
 
   void read_variables(Node declaration) {

@@ -29,6 +29,15 @@ class GoReader : public Reader {
       add_call(node, node.field("function").text(), node.field("arguments"));
     } else if (kind == "short_var_declaration") {
       read_variables(node);
+    } else if (kind == "range_clause" || kind == "receive_statement") {
+      declare_pattern(node.field("left"));
+    } else if (kind == "func_literal") {
+      open_scope();
+      for (const Node group : node.field("parameters").children()) {
+        for (const auto& [name, type] : declared_in(group)) {
+          declare(name.text(), group.is("parameter_declaration") ? type.text() : "");
+        }
+      }
     } else if (kind == "var_spec") {
       for (const auto& [name, type] : declared_in(node)) {
         declare(name.text(), type.text());

@@ -29,12 +29,29 @@ class PythonReader : public Reader {
       }
     } else if (kind == "lambda") {
       open_closure();
+      declare_pattern(node.field("parameters"));
+    } else if (kind.ends_with("_comprehension") || kind == "generator_expression") {
+      read_comprehension(node);
+    } else if (kind == "for_statement" && scope().function) {
+      declare_pattern(node.field("left"));
+    } else if (kind == "named_expression" && scope().function) {
+      declare_pattern(node.field("name"));
+    } else if (kind == "as_pattern_target" && scope().function) {
+      declare_pattern(node);
     } else if (kind == "import_statement") {
       read_import(node);
     } else if (kind == "import_from_statement") {
       read_from_import(node);
     }
     return true;
+  }
+
+  /// Its variables are written after their use.
+  void read_comprehension(Node comprehension) {
+    open_scope();
+    for (const Node clause : comprehension.children()) {
+      declare_pattern(clause.is("for_in_clause") ? clause.field("left") : Node());
+    }
   }
 
   void read_guard(Node statement) {
@@ -103,6 +120,8 @@ class PythonReader : public Reader {
       add_field(left.text(), type);
     } else if (left.is("identifier") && (scope().function || !type.empty())) {
       declare(left.text(), type);
+    } else if (scope().function) {
+      declare_pattern(left);
     }
   }
 

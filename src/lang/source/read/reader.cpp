@@ -103,6 +103,28 @@ void Reader::declare(std::string_view name, std::string_view type) {
   }
 }
 
+void Reader::declare_pattern(Node pattern) {
+  if (!pattern) {
+    return;
+  }
+  pattern.walk([&](std::span<const Node> path) {
+    const Node part = path.back();
+    const Node whole = path.size() > 1 ? path[path.size() - 2] : Node();
+    if (part == whole.field("type") || part == whole.field("right") ||
+        part == whole.field("condition") ||
+        (whole.is("default_parameter") && part == whole.field("value"))) {
+      return false;
+    }
+    if (is_among(part.kind(), {"identifier", "shorthand_property_identifier_pattern",
+                               "shorthand_field_identifier"})) {
+      declare(part.text(), "");
+    }
+    return contains(part.kind(), "pattern") ||
+           is_among(part.kind(), {"lambda_parameters", "default_parameter", "tuple",
+                                  "expression_list", "structured_binding_declarator"});
+  });
+}
+
 const std::string* Reader::type_of(std::string_view variable) const {
   const std::string name(variable);
   for (const Scope& open : std::views::reverse(scopes_)) {

@@ -48,6 +48,8 @@ class Reader {
   Function& open_function(std::string_view name, Node at, Node body);
   void add_parameter(std::string_view name, std::string_view type);
   void declare(std::string_view name, std::string_view type);
+  /// Each name that it binds, with no known type, so that it hides any function of that name.
+  void declare_pattern(Node pattern);
   /// The declared type of a variable of an open scope.
   const std::string* type_of(std::string_view variable) const;
   /// Of the type whose members are being defined.

@@ -30,6 +30,17 @@ class RustReader : public Reader {
       read_macro_arguments(node);
     } else if (kind == "let_declaration") {
       read_variable(node);
+    } else if (is_among(kind, {"for_expression", "let_condition", "match_arm"})) {
+      read_binding(node, "");
+    } else if (kind == "closure_expression") {
+      open_scope();
+      for (const Node parameter : node.field("parameters").children()) {
+        if (parameter.is("parameter")) {
+          read_binding(parameter, parameter.field("type").text());
+        } else {
+          declare_pattern(parameter);
+        }
+      }
     } else if (kind == "field_declaration") {
       add_field(node.field("name").text(), node.field("type").text());
     } else if (kind == "use_declaration") {
@@ -157,7 +168,15 @@ class RustReader : public Reader {
       const Node maker = value.field(value.is("struct_expression") ? "name" : "function");
       type = maker.is("field_expression") ? "" : maker.text();
     }
-    declare(declaration.field("pattern").text(), type);
+    read_binding(declaration, type);
+  }
+
+  void read_binding(Node holder, std::string_view type) {
+    if (const Node pattern = holder.field("pattern"); pattern.is("identifier")) {
+      declare(pattern.text(), type);
+    } else {
+      declare_pattern(pattern);
+    }
   }
 
   void read_function(Node item) {
@@ -169,6 +188,7 @@ class RustReader : public Reader {
     for (const Node parameter : item.field("parameters").children()) {
       if (parameter.is("parameter")) {
         add_parameter(parameter.field("pattern").text(), parameter.field("type").text());
+        read_binding(parameter, parameter.field("type").text());
       }
     }
   }

@@ -74,6 +74,8 @@ class ScriptReader : public Reader {
     if (is_among(kind, {"type_annotation", "type_alias_declaration", "interface_declaration",
                         "type_arguments", "type_query", "nested_type_identifier"})) {
       open_scope().imports = ImportKind::TypeOnly;
+    } else if (kind == "for_in_statement" && scope().function) {
+      declare_pattern(node.field("left"));
     } else if (kind == "internal_module") {
       open_scope(dotted(node.field("name").text()));
     } else if (kind == "object" && ancestor(1).is("variable_declarator")) {
@@ -201,7 +203,27 @@ class ScriptReader : public Reader {
     if (const std::string_view type = declared_type(declarator);
         name.is("identifier") && !type.empty() && !is_function(declarator.field("value").kind())) {
       declare(name.text(), type);
+    } else if (scope().function && is_opaque(declarator.field("value"))) {
+      declare_pattern(name);
     }
+  }
+
+  /// Neither a definition nor an import, through which a call could be followed.
+  static bool is_opaque(Node value) {
+    const Node inner =
+        is_among(value.kind(), {"member_expression", "await_expression"}) ? value.first() : value;
+    return value && !is_function(value.kind()) && !is_among(value.kind(), {"object", "class"}) &&
+           !is_among(inner.field("function").text(), {"require", "import"});
+  }
+
+  /// As in `(function () {})()`, with or without `.call`.
+  bool runs_at_once(Node definition) const {
+    const std::size_t wrapped = ancestor(1).is("parenthesized_expression") ? 1 : 0;
+    const bool is_applied =
+        ancestor(wrapped + 1).is("member_expression") &&
+        is_among(ancestor(wrapped + 1).field("property").text(), {"call", "apply"});
+    const std::size_t callee = wrapped + (is_applied ? 1 : 0);
+    return !definition.child("*") && ancestor(callee + 1).field("function") == ancestor(callee);
   }
 
   void read_call(Node call) {
@@ -276,6 +298,7 @@ class ScriptReader : public Reader {
     const std::string name = name_of_definition(definition);
     const Node body = definition.field("body");
     const bool is_unit = !name.empty() && body;
+    const ImportKind outside = scope().imports;
     if (is_unit) {
       describe(open_function(name, definition, body), definition);
       if (contains(name, ".")) {
@@ -283,6 +306,9 @@ class ScriptReader : public Reader {
       }
     } else {
       open_closure();
+    }
+    if (runs_at_once(definition)) {
+      scope().imports = outside;
     }
     const Node lone = definition.field("parameter");
     for (const Node parameter :
@@ -293,6 +319,9 @@ class ScriptReader : public Reader {
         add_parameter(variable, annotation_of(parameter));
       } else {
         declare(variable, annotation_of(parameter));
+      }
+      if (const Node bound = pattern ? pattern : parameter; !bound.is("identifier")) {
+        declare_pattern(bound);
       }
       if (name == "constructor") {
         add_field(variable, annotation_of(parameter));
