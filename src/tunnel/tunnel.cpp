@@ -38,6 +38,8 @@ class Run {
     }
     if (traces && verb != Verb::Purpose) {
       add_dynamics(*traces);
+    } else if (verb == Verb::Run) {
+      add_unchecked();
     }
     if (traces && verb == Verb::Purpose && !traces->has_states()) {
       throw Error("{} holds no states, only times", traces_path.string());
@@ -123,6 +125,22 @@ class Run {
         result_.structure.emplace(analyse_structure(result_.graph, options_));
     add_findings(result_.graph, structure, options_, result_.findings);
     add_graph_findings(result_.graph, structure.cycles, options_, result_.findings);
+  }
+
+  void add_unchecked() {
+    const auto add = [&](const char* rule, const std::string& what, const Place& place) {
+      result_.findings.push_back(
+          {.rule = rule,
+           .message = what + " was not checked: no traces were given",
+           .place = place,
+           .next_step = "use `assay tunnel run PROJECT TRACES`, or `static` for the graph alone"});
+    };
+    for (const LoopSpec& loop : options_.loops) {
+      add("loop-not-checked", "the loop " + route_of(loop.units), loop.place);
+    }
+    for (const auto& [unit, range] : options_.ranges) {
+      add("range-not-checked", "the range of " + unit, range.place);
+    }
   }
 
   /// Calls that the traces show stand in for a graph that the user has not given.

@@ -345,5 +345,47 @@ TEST(TunnelCalls, ATraceWithoutValuesGivesOnlyTimes) {
   expect_refusal(work.json({"purpose", "calls.log"}), "no states");
 }
 
+TEST(TunnelEvidence, ATraceThatEndsEarlyDoesNotClearItsLoop) {
+  const Tunnel work({{"assay.toml", "[[tunnel.loop]]\nunits = ['a', 'b']\n"}});
+  work.write_trace("a", 50, [](int at) { return std::vector{at < 10 ? 1.0 : at}; });
+  work.write_trace("b", 3, [](int) { return std::vector{1.0}; });
+  const Reply reply = work.json({"dynamic", "traces", "--fail-on", "error"});
+  EXPECT_EQ(reply.status, 1);
+  EXPECT_EQ(reply.json.at("loops").at(0).at("verdict"), "not-checked");
+  EXPECT_THAT(reply.json.at("loops").at(0).value("reason", ""), HasSubstr("46 of the 50 samples"));
+}
+
+TEST(TunnelEvidence, SwingsThatGrowAreNotNoise) {
+  const Tunnel work;
+  work.write_ring(49, 100, [](int edge, double value) { return edge == 0 ? -1.2 * value : value; });
+  EXPECT_EQ(work.json({"dynamic", "traces"}).json.at("loops").at(0).at("verdict"), "undecided");
+}
+
+TEST(TunnelEvidence, RunWithoutTracesSaysWhatItDidNotCheck) {
+  const Tunnel work(
+      {{"assay.toml", "[[tunnel.loop]]\nunits = ['a']\n[tunnel.ranges]\nb = [0, 1]\n"}});
+  work.write_graph({{"a", "b"}});
+  const Reply reply = work.json({"run", "--fail-on", "error"});
+  EXPECT_EQ(reply.status, 1);
+  EXPECT_THAT(rules_of(reply), UnorderedElementsAre("loop-not-checked", "range-not-checked"));
+  EXPECT_EQ(work.json({"static", "--fail-on", "error"}).status, 0);
+}
+
+TEST(TunnelEvidence, ADurationNeverStandsInForANamedAttribute) {
+  const auto reply_to = [](const std::string& name, const std::string& amount) {
+    return Tunnel({{"assay.toml",
+                    "[tunnel.ranges]\na = [0, 9]\n[tunnel.otlp]\nstate = '" + name + "'\n"},
+                   {"spans.json",
+                    R"({"resourceSpans": [{"scopeSpans": [{"spans": [{"name": "a",
+                    "startTimeUnixNano": "5", "attributes": [{"key": "amount",
+                    "value": {"stringValue": ")" +
+                        amount + "\"}}]}]}]}]}"}})
+        .json({"dynamic", "spans.json"});
+  };
+  EXPECT_THAT(rules_of(reply_to("amount", "10.50")), Contains("aperture-drift"));
+  expect_refusal(reply_to("amount", "10,50"), "spans.json:1: expected a number for `amount`");
+  expect_refusal(reply_to("amont", "10.50"), "has a number for `amont`");
+}
+
 }  // namespace
 }  // namespace assay::test

@@ -154,7 +154,7 @@ class Analyst {
     std::set<std::vector<std::string>> judged;
     std::vector<Violation> declared;
     for (const Loop& loop : dynamics.loops) {
-      if (loop.is_declared && loop.trips > 0) {
+      if (loop.is_declared && loop.reason_not_checked.empty()) {
         judged.insert(from_least(ids_of(loop.spec.units)));
         if (loop.trend.verdict > LoopVerdict::NotChecked || loop.trips_past_tolerance > 0) {
           declared.push_back(

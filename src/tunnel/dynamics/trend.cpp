@@ -9,6 +9,8 @@ namespace {
 constexpr std::size_t most_batches = 32;
 /// Fewer cannot show that a change is only noise.
 constexpr std::size_t least_trips = 10;
+/// Noise sets about ln n records in n trips, and next to never this many in four times as many.
+constexpr std::size_t least_records = 18;
 
 /// Whether so many tosses of a coin would seldom all fall alike.
 bool is_telling(std::size_t tosses, double risk) {
@@ -23,6 +25,7 @@ double mean_of(std::span<const double> values) {
 
 void TrendMeter::add(double gain) {
   total_ += gain;
+  records_ += std::abs(gain) > largest_ ? 1 : 0;
   largest_ = std::max(largest_, std::abs(gain));
   rises_ += gain > 0 ? 1 : 0;
   falls_ += gain < 0 ? 1 : 0;
@@ -71,7 +74,10 @@ Trend TrendMeter::conclude(double tolerance, double risk) const {
   } else if (is_significant) {
     trend.verdict = LoopVerdict::Drifts;
   } else {
-    const bool is_noise = trips_ >= least_trips && !is_one_way && std::isfinite(total_);
+    // Swings that keep growing widen the interval as fast as they move the mean.
+    const bool runs_away = records_ >= std::max(least_records, trips_ / 4);
+    const bool is_noise =
+        trips_ >= least_trips && !is_one_way && !runs_away && std::isfinite(total_);
     trend.verdict = is_noise ? LoopVerdict::NoDrift : LoopVerdict::Undecided;
   }
   return trend;

@@ -43,6 +43,8 @@ class TrendMeter {
   std::size_t trips_ = 0;
   std::size_t rises_ = 0;
   std::size_t falls_ = 0;
+  /// Trips that strayed further than every one before them.
+  std::size_t records_ = 0;
   double total_ = 0;
   double largest_ = 0;
   /// Sums. Neighbours are merged, and the size doubled, as they grow too many.

@@ -87,6 +87,15 @@ class Rounds {
     return readers_.size();
   }
 
+  /// Counts the samples of a unit that no round has reached.
+  std::size_t drain(std::size_t unit) {
+    std::size_t left = 0;
+    for (TrackReader& reader = readers_[unit]; !reader.is_done(); reader.advance()) {
+      ++left;
+    }
+    return left;
+  }
+
  private:
   bool sums_;
   bool is_in_step_ = false;
@@ -230,6 +239,21 @@ class Meter {
   std::size_t stride_ = 1;
 };
 
+/// Trips stop with the trace that ends first, and say nothing of what the others do afterwards.
+/// Empty unless that is a tenth of some trace, and more than two trips would take of it.
+std::string describe_remainder(std::span<const Track* const> tracks, Rounds& rounds,
+                               std::size_t trips) {
+  for (std::size_t at = 0; at < tracks.size(); ++at) {
+    const std::size_t all = tracks[at]->size();
+    if (const std::size_t left = rounds.drain(at);
+        10 * left > all && left * trips > 2 * (all - left)) {
+      return fmt::format("its trips end after {}, which leaves out {} of the {} of `{}`", trips,
+                         left, count_of(all, "sample"), tracks[at]->unit());
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 void measure_trips(Loop& loop, std::span<const Track* const> tracks, const TripOptions& options) {
@@ -251,8 +275,14 @@ void measure_trips(Loop& loop, std::span<const Track* const> tracks, const TripO
   }
   if (loop.trips == 0) {
     loop.reason_not_checked = "the traces hold no whole trip";
-  } else {
-    meter.conclude();
+    return;
+  }
+  meter.conclude();
+  if (loop.trend.verdict < LoopVerdict::NotChecked && loop.trips_past_tolerance == 0) {
+    loop.reason_not_checked = describe_remainder(tracks, rounds, loop.trips);
+    if (!loop.reason_not_checked.empty()) {
+      loop.trend.verdict = LoopVerdict::NotChecked;
+    }
   }
 }
 

@@ -170,8 +170,10 @@ class Writer {
     json_.field("expect", name_in(expectation_names(), loop.spec.expectation));
     json_.field("verdict", name_of(trend.verdict));
     json_.field("trips", loop.trips);
-    if (loop.trips == 0) {
+    if (!loop.reason_not_checked.empty()) {
       json_.field("reason", loop.reason_not_checked);
+    }
+    if (loop.trips == 0) {
       return;
     }
     json_.field("dimension", loop.dimension);

@@ -24,6 +24,16 @@ bool is_conventional(std::string_view key) {
                            "sampler", "server", "thread", "url"});
 }
 
+/// Money is often sent as text, to keep its digits.
+double number_in(const std::string& text, std::string_view key, const std::string& file, int line) {
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  if (*end != 0) {
+    throw Error("{}:{}: expected a number for `{}`, not `{}`", file, line, key, shorten(text, 40));
+  }
+  return value;
+}
+
 /// Forgets its older half when it is full.
 template <typename Value>
 class Recent {
@@ -54,7 +64,10 @@ class Recent {
 
 class Collector {
  public:
-  Collector(const Reading& reading, Traces& traces) : reading_(reading), traces_(traces) {}
+  Collector(const Reading& reading, Traces& traces)
+      : reading_(reading),
+        traces_(traces),
+        unseen_(reading.spans.state.begin(), reading.spans.state.end()) {}
 
   void add(const std::string& file, const OtlpSpan& span, const Attributes& resource) {
     const auto time = static_cast<double>(span.start / nanoseconds);
@@ -63,7 +76,7 @@ class Collector {
     }
     auto& [unit, tracks] = *units_.try_emplace(unit_of(span, resource)).first;
     note_calls(span, &unit);
-    std::string shape = read_state(span);
+    std::string shape = read_state(file, span);
     if (state_.empty()) {
       state_.push_back(static_cast<double>(std::max(span.end - span.start, 0.0L) / nanoseconds));
     }
@@ -79,6 +92,11 @@ class Collector {
 
   /// Of a unit's spans, those with its commonest set of attributes are kept.
   void finish() {
+    // Otherwise a misspelt name would have durations checked in its place.
+    if (!units_.empty() && !unseen_.empty()) {
+      throw Error("no span in {} has a number for `{}`, which `state` under [tunnel.otlp] names",
+                  traces_.path.string(), *unseen_.begin());
+    }
     for (auto& [unit, tracks] : units_) {
       auto& [shape, kept] = *std::ranges::max_element(
           tracks, {}, [](const auto& row) { return row.first.empty() ? 0 : row.second.size(); });
@@ -128,13 +146,15 @@ class Collector {
   }
 
   /// Gives the names of the attributes that it took.
-  std::string read_state(const OtlpSpan& span) {
+  std::string read_state(const std::string& file, const OtlpSpan& span) {
     std::vector<std::string_view> keys(reading_.spans.state.begin(), reading_.spans.state.end());
-    for (const char* whole : {"assay.state", "state"}) {
-      const auto found = span.attributes.find(whole);
-      if (keys.empty() && found != span.attributes.end() && !found->second.numbers.empty()) {
-        keys.emplace_back(whole);
-      }
+    if (keys.empty() && span.attributes.contains("assay.state")) {
+      keys.emplace_back("assay.state");
+    }
+    const bool are_named = !keys.empty();
+    if (const auto whole = span.attributes.find("state");
+        !are_named && whole != span.attributes.end() && !whole->second.numbers.empty()) {
+      keys.emplace_back("state");
     }
     if (keys.empty()) {
       std::ranges::remove_copy_if(std::views::keys(span.attributes), std::back_inserter(keys),
@@ -144,12 +164,20 @@ class Collector {
     std::string shape;
     for (const std::string_view key : keys) {
       const auto found = span.attributes.find(key);
-      if (found != span.attributes.end() && !found->second.numbers.empty()) {
-        const std::vector<double>& numbers = found->second.numbers;
-        state_.insert(state_.end(), numbers.begin(), numbers.end());
-        shape += fmt::format("{}`{}`{}", shape.empty() ? "" : ", ", key,
-                             numbers.size() > 1 ? fmt::format("[{}]", numbers.size()) : "");
+      if (found == span.attributes.end()) {
+        continue;
       }
+      const auto& [text, numbers] = found->second;
+      if (numbers.empty() && (!are_named || text.empty())) {
+        continue;
+      }
+      if (numbers.empty()) {
+        state_.push_back(number_in(text, key, file, span.line));
+      }
+      state_.insert(state_.end(), numbers.begin(), numbers.end());
+      shape += fmt::format("{}`{}`{}", shape.empty() ? "" : ", ", key,
+                           numbers.size() > 1 ? fmt::format("[{}]", numbers.size()) : "");
+      unseen_.erase(key);
     }
     return shape;
   }
@@ -179,6 +207,8 @@ class Collector {
 
   const Reading& reading_;
   Traces& traces_;
+  /// The attributes that the settings name, until a span has them.
+  std::set<std::string_view> unseen_;
   /// For each unit, a track for each set of attributes.
   std::map<std::string, std::map<std::string, Track>> units_;
   std::vector<double> state_;
