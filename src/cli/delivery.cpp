@@ -34,6 +34,13 @@ void require_place_for(const fs::path& file) {
   }
 }
 
+void require_own(const fs::path& file, std::string_view mark) {
+  require_place_for(file);
+  if (fs::is_regular_file(file) && !fs::is_empty(file) && !contains(read_head(file, 400), mark)) {
+    throw Error("will not overwrite {}, which assay did not write", file.string());
+  }
+}
+
 fs::path root_of(std::span<const fs::path> paths) {
   if (paths.empty()) {
     return fs::current_path();

@@ -21,6 +21,9 @@ struct CommonArguments {
 fs::path existing_path(const std::string& given);
 /// So that a long run does not end by finding that it has nowhere to write.
 void require_place_for(const fs::path& file);
+/// The same, and throws if a file is there whose start lacks the mark: a slip of the hand must not
+/// replace a script or a Makefile by a report.
+void require_own(const fs::path& file, std::string_view mark);
 /// The folder that reported paths are relative to: the deepest that holds all of these.
 fs::path root_of(std::span<const fs::path> paths);
 /// Beside the cache, unless the user named one.

@@ -4,7 +4,6 @@
 #include <ranges>
 #include <sstream>
 
-#include "base/text.h"
 #include "port/html.h"
 #include "port/report.h"
 #include "port/script/lint.h"
@@ -57,14 +56,6 @@ fs::path flows_of(const PortArguments& arguments, const port::Options& options) 
   return arguments.flows.empty()
              ? (script.empty() ? fs::current_path() : script.parent_path()) / "golden"
              : fs::weakly_canonical(fs::absolute(arguments.flows));
-}
-
-/// A slip of the hand must not replace a script or a Makefile by a report.
-void require_own(const fs::path& file, std::string_view mark) {
-  require_place_for(file);
-  if (fs::is_regular_file(file) && !fs::is_empty(file) && !contains(read_head(file, 400), mark)) {
-    throw Error("will not write over {}, which assay did not write", file.string());
-  }
 }
 
 int deliver_here(const report::Report& result, const PortArguments& arguments,

@@ -42,6 +42,7 @@ void require_outputs(const TunnelArguments& arguments) {
   if (!has_structure && !of_structure.empty()) {
     throw Error("baselines, --dot, --mermaid and --save-graph go with `static` or `run`");
   }
+  require_own(arguments.html, "<title>assay tunnel");
   for (const fs::path file : {arguments.new_baseline, arguments.html, arguments.dot,
                               arguments.mermaid, arguments.graph}) {
     require_place_for(file);

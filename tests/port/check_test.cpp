@@ -38,8 +38,10 @@ TEST_F(Port, NamesEachFaultOfThePacker) {
 }
 
 TEST_F(Port, PassesIdiomaticPortsWhateverBuildsThem) {
-  for (const auto& [name, path] :
-       {std::pair("calc", "./c/calc"), {"tally", "./c/build/tally"}, {"route", "./c/route"}}) {
+  for (const auto& [name, path] : {std::pair("calc", "./c/calc"),
+                                   {"tally", "./c/build/tally"},
+                                   {"route", "./c/route"},
+                                   {"quill", "./c/quill"}}) {
     workspace.shell("rm -rf c rust base_test.sh");
     copy_case(name);
     program_path = path;
@@ -123,7 +125,7 @@ TEST_F(Port, WritesOverNoFileOfTheUsers) {
   fs::create_symlink(workspace.path() / "data", workspace.path() / "link");
   EXPECT_EQ(run("check", {"--no-sandbox"}).status, 0);
   EXPECT_EQ(read_file(workspace.path() / "data"), "mine");
-  EXPECT_THAT(run("check", {"--html", "test.sh"}).err, HasSubstr("will not write over"));
+  EXPECT_THAT(run("check", {"--html", "test.sh"}).err, HasSubstr("will not overwrite"));
 }
 
 TEST_F(Port, StandardErrorMayDiffer) {
