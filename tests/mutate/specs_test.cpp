@@ -1,4 +1,5 @@
 // Mutants judged by specs, and the tests that are written for those that are missed.
+#include "base/files.h"
 #include "base/text.h"
 #include "mutate/packages.h"
 
@@ -144,6 +145,21 @@ TEST(KillingTests, FitAnyFileAndAnyValue) {
              "u64): Ticket { Ticket { n: n + 7 } }\r\n}\r\n"
              "module 0x42::b { public inline fun is_key(x: u64): bool { x * 3 == 2962962963 } }");
   expect_complete_tests(work, {});
+}
+
+TEST(KillingTests, ALaterHunkCountsTheLinesOfEarlierOnes) {
+  REQUIRE_TOOL("z3");
+  const std::string body = " {\n  public fun f(x: u8): bool { !(x == 0) }\n\n\n\n}\n\n\n";
+  const MovePackage work("module 0x42::a" + body + "module 0x42::b" + body);
+  work.write("sources/t.move", "module 0x42::t { #[test] fun t() {} }");
+  const fs::path file = work.outside() / "tests.diff";
+  ASSERT_EQ(work.mutate({"--write-tests", file}).status, 0);
+  const std::string diff = read_file(file);
+  const std::string first = diff.substr(0, diff.rfind("@@ -"));
+  const auto added = std::ranges::count_if(split_lines(first), [](std::string_view line) {
+    return line.starts_with('+') && !line.starts_with("+++");
+  });
+  EXPECT_THAT(diff, HasSubstr(fmt::format("@@ -12,4 +{},", 12 + added)));
 }
 
 TEST(Equivalence, NeedsMoreThanABound) {

@@ -21,6 +21,14 @@ constexpr std::string_view preface =
     "be\n"
     "    // what was meant: check each expected value.\n";
 
+/// `git apply` looks for a hunk at its new line, which earlier hunks move.
+std::string shifted(std::string hunk, std::ptrdiff_t lines) {
+  const std::size_t begin = hunk.find('+') + 1;
+  const std::size_t size = hunk.find_first_of(", ", begin) - begin;
+  const long long first = parse_integer(hunk.substr(begin, size)).value_or(0);
+  return hunk.replace(begin, size, std::to_string(first + lines));
+}
+
 /// Adds drafts to the ends of their modules.
 class Insertions {
  public:
@@ -68,8 +76,10 @@ class Insertions {
       // The tab ends a name that holds spaces.
       const std::string name = fs::path(file).lexically_relative(folder).string();
       text += fmt::format("--- a/{0}{1}\n+++ b/{0}{1}\n", name, contains(name, " ") ? "\t" : "");
+      std::ptrdiff_t shift = 0;
       for (const auto& [span, added] : hunks_of(edits)) {
-        text += hunk_of(span, added, context_lines);
+        text += shifted(hunk_of(span, added, context_lines), shift);
+        shift += std::ranges::count(added, '\n') - std::ranges::count(span.text(), '\n');
       }
     }
     return text;
