@@ -29,7 +29,7 @@ TEST(MoveSpecs, EachFunctionGetsTheVerdictInItsName) {
   REQUIRE_TOOL("z3");
   const Reply reply = Workspace().verify({source_root() / "tests/cases/specs/language"});
   EXPECT_EQ(reply.status, 1) << reply.err;
-  EXPECT_EQ(reply.claim_names().size(), 48);
+  EXPECT_EQ(reply.claim_names().size(), 64);
   for (const std::string& name : reply.claim_names()) {
     const std::string last = name.substr(name.rfind('_') + 1);
     const bool is_named =

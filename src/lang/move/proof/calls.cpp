@@ -132,6 +132,42 @@ void Encoder::check_preconditions(const Call& call, std::span<const Clause> cont
   }
 }
 
+/// Those that the package's functions update beneath the call, of which its contract says nothing.
+void Encoder::forget_ghosts(const Call& call) {
+  std::set<std::string> ghosts;
+  const auto note = [&](const SpecMember& member, const Names& names) {
+    if (member.kind == Kind::Update && member.operands[0]->item != nullptr) {
+      ghosts.insert(ghost_of(*member.operands[0], names));
+    }
+  };
+  for (const auto& [function, types] : library_.reach_of(*call.function, call.types)) {
+    if (!function->module->is_in_root) {
+      continue;
+    }
+    const Call inner{function, types, {}, call.span};
+    if (function != call.function || (!function->is_native && library_.is_recursive(*function))) {
+      for (const Clause& clause : contract_of(inner, false)) {
+        note(*clause.member, *clause.names);
+      }
+    }
+    if (function->is_native) {
+      continue;
+    }
+    const Names* own = with_types(nullptr, types);
+    for (const InnerSpec& spec : library_.routine(*function).flow->specs) {
+      const Names* names = spec.function == function
+                               ? own
+                               : with_types(nullptr, concrete(spec.type_arguments, *own));
+      for (const SpecMember& member : spec.block->members) {
+        note(member, *names);
+      }
+    }
+  }
+  for (const std::string& name : ghosts) {
+    replace_memory(name, any_memory(name, theory_.fresh_name()));
+  }
+}
+
 /// Without a `modifies` for a resource that it may change, all of that type are forgotten.
 void Encoder::forget_effects(Call& call, std::span<const Clause> contract, const State& before) {
   std::set<const Type*> named;
@@ -156,6 +192,9 @@ void Encoder::forget_effects(Call& call, std::span<const Clause> contract, const
       require_permission(type, theory_.any(&types::address, theory_.fresh_name())->term, call.span);
       replace_memory(storage_of(type), any_memory(storage_of(type), theory_.fresh_name()));
     }
+  }
+  if (call.function->module->is_in_root) {
+    forget_ghosts(call);
   }
   for (const Symbolic& argument : call.arguments) {
     // To the prover, a handle does not change when it emits.
@@ -202,6 +241,25 @@ void Encoder::call_opaque(Call& call, std::span<const Clause> contract, const St
   const Function& function = *call.function;
   const bool is_abstract = std::ranges::any_of(
       contract, [](const Clause& one) { return one.is_abstract && !one.is_concrete; });
+  // Its proof takes the invariants to hold on entry, and its caller takes them to hold after.
+  for (const Symbolic& argument : may_be_broken_ ? call.arguments : std::vector<Symbolic>()) {
+    check_value(value_of(argument), truth(true), true);
+  }
+  const auto leaves_invariants = [&] {
+    std::vector<const Type*> left = library_.written_by(function, call.types);
+    for (const Type* result : flattened(function.result)) {
+      left.push_back(library_.types().substitute(result, call.types)->dereferenced());
+    }
+    for (const Symbolic& argument : call.arguments) {
+      if (!argument->targets.empty()) {
+        left.push_back(value_of(argument)->type);
+      }
+    }
+    return std::ranges::any_of(left, [&](const Type* one) { return has_invariants(one); });
+  };
+  if (function.module->is_in_root) {
+    rely_on_keepers();
+  }
   if (function.is_native || is_abstract) {
     rely({short_name(function),
           function.is_native ? "the spec of a native function"
@@ -209,7 +267,8 @@ void Encoder::call_opaque(Call& call, std::span<const Clause> contract, const St
           function.name, nullptr,
           function.is_native ? function.module->numeric_address == Integer::of(1)
                              : function.module->is_standard("error")});
-  } else if (!contract.empty() || library_.says(function, "aborts_if_is_strict")) {
+  } else if (!contract.empty() || library_.says(function, "aborts_if_is_strict") ||
+             (function.module->is_in_root && leaves_invariants())) {
     rely({short_name(function), "it is opaque", function.name, &function});
   }
   record_.abstraction = fmt::format("{} is known only by its spec", short_name(function));

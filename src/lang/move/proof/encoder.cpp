@@ -238,6 +238,9 @@ void Encoder::write(const Target& target, const Symbolic& value) {
   for (const Target::Hop& hop : target.path) {
     owners.push_back(theory_.get(owners.back(), hop));
   }
+  if (!target.path.empty()) {
+    note_change(owners[0]->type, true);
+  }
   Symbolic changed = value;
   for (std::size_t at = target.path.size(); at-- > 0;) {
     changed = theory_.set(owners[at], target.path[at], changed);

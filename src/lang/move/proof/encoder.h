@@ -343,6 +343,10 @@ class Encoder {
   Term own_invariants(const Symbolic& value);
   bool has_invariants(const Type* type);
   void check_value(const Symbolic& value, Term guard, bool is_deep);
+  /// Notes that the running function builds or changes a value of this type.
+  void note_change(const Type* type, bool is_in_place);
+  /// For where invariants are taken to hold again.
+  void rely_on_keepers();
   const std::vector<Clause>& module_clauses(const Module& module);
   const std::vector<Storage>& mentions_of(const Clause& clause);
   Clause instance_of(Clause clause, Types arguments);
@@ -385,6 +389,7 @@ class Encoder {
   bool is_recursing(const Function& function) const;
   static std::vector<Symbolic> results_of(const Symbolic& value);
   void forget_effects(Call& call, std::span<const Clause> contract, const State& before);
+  void forget_ghosts(const Call& call);
   void assume_outcome(Call& call, std::span<const Clause> contract, const State& before);
   Symbolic call_pure(Call call, const Moment& moment);
   Symbolic unfold(const std::string& name, const Type* result, std::vector<Term> arguments,
@@ -472,6 +477,10 @@ class Encoder {
   std::vector<std::pair<const Type*, Term>> permissions_;
   std::map<const Module*, std::vector<Clause>> module_clauses_;
   std::map<const Type*, bool> has_invariants_;
+  /// Callees whose bodies were read, and which answer for invariants in their own proofs.
+  std::vector<const Function*> keepers_;
+  /// Whether a value may be between two states that keep its invariants.
+  bool may_be_broken_ = false;
   /// The spec functions that were used, with their type arguments.
   std::vector<std::pair<SpecItem, std::vector<const Type*>>> spec_functions_;
   /// How deep each recursive function is being unfolded.

@@ -279,6 +279,7 @@ Symbolic Encoder::compute(const Step& step) {
     return theory_.vector(type, std::move(items));
   }
   Symbolic made = theory_.pack(type, step.index, items);
+  note_change(type, false);
   if (is_outermost()) {
     check_value(made, truth(true), false);
   }

@@ -159,6 +159,23 @@ void Encoder::check_value(const Symbolic& value, Term guard, bool is_deep) {
   }
 }
 
+void Encoder::note_change(const Type* type, bool is_in_place) {
+  if (!is_checking() || frame_ == nullptr || !frame_->function().module->is_in_root ||
+      !has_invariants(type)) {
+    return;
+  }
+  may_be_broken_ |= is_in_place;
+  if (!is_outermost()) {
+    keepers_.push_back(&frame_->function());
+  }
+}
+
+void Encoder::rely_on_keepers() {
+  for (const Function* keeper : keepers_) {
+    rely({short_name(*keeper), "it must keep the invariants", keeper->name, keeper});
+  }
+}
+
 const std::vector<Encoder::Clause>& Encoder::module_clauses(const Module& module) {
   if (!module_clauses_.contains(&module)) {
     std::vector<Clause> clauses;
@@ -251,13 +268,17 @@ void Encoder::check_storage(const State& before, const std::function<bool(const 
 void Encoder::note_update(const State& before, Term guard, bool is_in_dependency) {
   is_in_dependency |= frame_ != nullptr && !frame_->function().module->is_in_root;
   const bool is_own = frame_ == nullptr || is_outermost();
-  if (!is_checking() || (!is_own && !is_in_dependency)) {
+  if (!is_checking()) {
     return;
   }
   const bool is_suspended = library_.suspension_of(function_) != Suspension::None;
   check_storage(
       before,
       [&](const Clause& clause) {
+        if (!is_own && !is_in_dependency) {
+          keepers_.push_back(&frame_->function());
+          return false;
+        }
         return (is_own || clause.watcher->is_in_root) &&
                !(is_suspended && is_suspendable(*clause.member));
       },

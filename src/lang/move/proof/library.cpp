@@ -266,33 +266,48 @@ std::vector<const Module*> Library::watchers_of(const Module& module) const {
   return found;
 }
 
-std::vector<const Type*> Library::written_by(const Function& function, Types arguments) const {
-  using Instance = std::pair<const Function*, std::vector<const Type*>>;
-  std::vector<const Type*> written;
-  std::vector<Instance> waiting{{&function, {arguments.begin(), arguments.end()}}};
-  std::set<Instance> seen;
-  while (!waiting.empty()) {
-    const auto [next, given] = std::move(waiting.back());
-    waiting.pop_back();
-    if (next->is_native || !seen.emplace(next, given).second) {
+std::vector<Library::Instance> Library::reach_of(const Function& function, Types arguments) const {
+  std::vector<Instance> reached{{&function, {arguments.begin(), arguments.end()}}};
+  std::set<Instance> seen{reached[0]};
+  for (std::size_t at = 0, bodies = 0; at < reached.size(); ++at) {
+    const auto [next, given] = reached[at];
+    if (next->is_native) {
       continue;
     }
-    if (seen.size() > most_instances) {
+    if (++bodies > most_instances) {
       throw Unsupported("so many calls beneath an opaque function", function.name);
     }
     for (const Step& step : steps_of(*routine(*next).flow)) {
-      std::vector<const Type*> concrete;
-      std::ranges::transform(step.types, std::back_inserter(concrete),
+      if (step.kind == Step::Kind::CallClosure) {
+        throw Unsupported("function values", step.span);
+      }
+      if (step.kind != Step::Kind::Call) {
+        continue;
+      }
+      Instance callee{step.function, {}};
+      std::ranges::transform(step.types, std::back_inserter(callee.second),
                              [&](const Type* type) { return types().substitute(type, given); });
+      if (seen.insert(callee).second) {
+        reached.push_back(std::move(callee));
+      }
+    }
+  }
+  return reached;
+}
+
+std::vector<const Type*> Library::written_by(const Function& function, Types arguments) const {
+  std::vector<const Type*> written;
+  for (const auto& [next, given] : reach_of(function, arguments)) {
+    if (next->is_native) {
+      continue;
+    }
+    for (const Step& step : steps_of(*routine(*next).flow)) {
       const bool writes = step.kind == Step::Kind::MoveTo || step.kind == Step::Kind::MoveFrom ||
                           (step.kind == Step::Kind::BorrowGlobal &&
                            routine(*next).flow->type_of(step.targets[0])->is_mutable());
-      if (writes && std::ranges::count(written, concrete[0]) == 0) {
-        written.push_back(concrete[0]);
-      } else if (step.kind == Step::Kind::Call) {
-        waiting.emplace_back(step.function, std::move(concrete));
-      } else if (step.kind == Step::Kind::CallClosure) {
-        throw Unsupported("function values", step.span);
+      const Type* type = writes ? types().substitute(step.types[0], given) : nullptr;
+      if (writes && std::ranges::count(written, type) == 0) {
+        written.push_back(type);
       }
     }
   }

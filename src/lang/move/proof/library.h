@@ -78,6 +78,9 @@ class Library {
   /// The modules whose global invariants may speak of this one's storage.
   std::vector<const Module*> watchers_of(const Module& module) const;
 
+  using Instance = std::pair<const Function*, std::vector<const Type*>>;
+  /// The function and all that it may call, with their type arguments.
+  std::vector<Instance> reach_of(const Function& function, Types arguments) const;
   /// The resources that a call may change, with its type arguments put in.
   std::vector<const Type*> written_by(const Function& function, Types arguments) const;
   /// Whether its value may depend on storage.

@@ -186,6 +186,12 @@ void Encoder::check_loop(std::span<const Clause> invariants, std::span<const Cha
   for (const Change& change : is_outermost() ? changes : std::span<const Change>()) {
     if (change.storage.empty()) {
       check_value(read(change.target, state_), truth(true), true);
+    } else if (const Storage& storage = storage_.at(change.storage);
+               may_be_broken_ && storage.ghost.member == nullptr && has_invariants(storage.type)) {
+      // A reference to one of several resources may be held across the loop.
+      const Entry entry =
+          resource(storage.type, theory_.any(&types::address, theory_.fresh_name())->term, state_);
+      check_value(entry.value, entry.is_present, true);
     }
   }
   if (!has_specs()) {
@@ -238,6 +244,12 @@ void Encoder::cut(std::size_t head, std::size_t last, std::span<const Clause> in
       break;
     }
     restore(before);
+  }
+  if (std::ranges::any_of(changes, [&](const Change& one) {
+        return !keepers_.empty() &&
+               (!one.storage.empty() || has_invariants(read(one.target, first)->type));
+      })) {
+    rely_on_keepers();
   }
   record_.abstraction = "a loop is known only by its invariants";
 }

@@ -167,18 +167,35 @@ Symbolic Encoder::quantifier(const Expr& expr, const Names& names, const Moment&
 Symbolic Encoder::choice_of(const Expr& expr, const Names& names, const Moment& moment) {
   const Expr& binder = expr[0];
   const Expr& condition = *expr.operands[expr.operands.size() - 2];
-  std::set<std::string_view> known;
-  std::vector<Symbolic> mentioned;
+  std::set<std::string_view> inner_names;
   walk(expr, [&](const Expr& part) {
     if (part.kind == Expr::Kind::Let) {
-      known.insert(part.pattern->span.text());
-    } else if (part.is_local() && known.insert(part.path->last()).second) {
-      mentioned.push_back(look_up(part, names, moment));
+      inner_names.insert(part.pattern->span.text());
     }
   });
-  const std::string name = fmt::format(
-      "choice {}{}{}", choices_.try_emplace(&expr, choices_.size()).first->second,
-      key_of(names.type_arguments), library_.reads_storage(expr) ? version_of(*moment.now) : "");
+  std::vector<Symbolic> mentioned;
+  std::string name =
+      fmt::format("choice {}{}", choices_.try_emplace(&expr, choices_.size()).first->second,
+                  key_of(names.type_arguments));
+  const auto mention = [&](const Expr& whole, const Moment& then) {
+    walk(whole, [&](const Expr& part) {
+      // A name that is bound in one part may still mean an outer variable in another.
+      if (part.is_local() && (!inner_names.contains(part.path->last()) ||
+                              binder_of(part.path->last(), &names) != nullptr ||
+                              (names.spec != nullptr && part.index < names.spec->registers.size() &&
+                               names.spec->registers[part.index]))) {
+        mentioned.push_back(look_up(part, names, then));
+      }
+    });
+    name += library_.reads_storage(whole) ? ' ' + version_of(*then.now) : "";
+  };
+  mention(expr, moment);
+  walk(expr, [&](const Expr& part) {
+    if (part.kind == Expr::Kind::Call && part.function == nullptr && part.item == nullptr &&
+        part.path->last() == "old") {
+      mention(part[0], {moment.before, moment.before, moment.guard, moment.latest()});
+    }
+  });
   const Symbolic chosen =
       theory_.any(concrete(binder.type, names), name, theory_.leaves(mentioned));
   const auto value_in = [&](const Names& inner, const Moment& then) {
