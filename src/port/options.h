@@ -4,17 +4,18 @@
 
 namespace assay::port {
 
+#ifdef __x86_64__
+inline constexpr bool can_read_values = true;
+#else
+inline constexpr bool can_read_values = false;
+#endif
+
 struct Options {
   /// `settings.port` holds the folders, the script and the program.
   settings::Settings settings;
   /// Which of a crate's binaries is the port, if it has several.
   std::string binary;
-  /// Values are read only on x86-64.
-#ifdef __x86_64__
-  bool records_values = true;
-#else
-  bool records_values = false;
-#endif
+  bool records_values = can_read_values;
 };
 
 }  // namespace assay::port

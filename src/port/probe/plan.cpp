@@ -7,6 +7,7 @@
 #include "base/digest.h"
 #include "base/source.h"
 #include "base/text.h"
+#include "port/options.h"
 #include "port/probe/probes.h"
 
 namespace assay::port {
@@ -77,7 +78,7 @@ class Module {
     const auto starts_call = [&](std::string_view call) {
       return code.substr(entry).starts_with(call);
     };
-    if (pads.empty() &&
+    if (can_read_values && pads.empty() &&
         std::ranges::any_of(std::array{"\xE8"sv, "\xFF\x15"sv, "\x67\xE8"sv}, starts_call)) {
       pads.push_back({defined.address + entry, 0, PadKind::GccEntry});
       constexpr std::string_view before_return = "\x0F\x1F\x44\x00\x00\xC3"sv;
