@@ -72,6 +72,7 @@ TEST_F(Port, ShowsBothSidesOfTheSuspect) {
   EXPECT_THAT(page, ::testing::ContainsRegex(
                         R"(twice\(n = 21\) &rarr; 42<td[^>]*>prog::twice\(n = 21\) &rarr; 63)"));
   EXPECT_THAT(page, HasSubstr("-&gt; i32"));
+  EXPECT_THAT(page, Not(HasSubstr("never returns")));
 }
 
 TEST_F(Port, AWeakScriptHidesNothing) {

@@ -10,9 +10,10 @@ namespace {
 using trace::Event;
 using trace::Leaf;
 
-/// Those that are open at `first`, and those entered from then to `last`.
-std::vector<Invocation> calls_between(const Stream& stream, std::uint64_t first,
-                                      std::uint64_t last) {
+/// Those that are open at `first`, and those entered from then to `last`. The former have their
+/// outputs only if they are awaited.
+std::vector<Invocation> calls_between(const Stream& stream, std::uint64_t first, std::uint64_t last,
+                                      bool awaits_callers) {
   std::vector<Invocation> calls;
   // For each open call, its place in `calls`, if it has one.
   std::vector<std::optional<std::size_t>> open;
@@ -31,16 +32,17 @@ std::vector<Invocation> calls_between(const Stream& stream, std::uint64_t first,
         call.depth = event->depth;
         call.entered = time;
         call.inputs.assign(event->values.begin(), event->values.end());
-        awaited += time >= first ? 1 : 0;
+        awaited += time >= first || awaits_callers ? 1 : 0;
       }
     } else if (event->kind != Event::Kind::Printed) {
       if (const auto place = open.back(); place && time < first) {
         --kept;
+        awaited -= awaits_callers ? 1 : 0;
       } else if (place) {
         Invocation& call = calls[*place];
         call.outputs.assign(event->values.begin(), event->values.end());
         call.has_returned = event->kind == Event::Kind::Returned;
-        awaited -= call.entered >= first ? 1 : 0;
+        awaited -= call.entered >= first || awaits_callers ? 1 : 0;
       }
       open.pop_back();
     }
@@ -85,7 +87,7 @@ std::string show_leaves(std::span<const Leaf> leaves, std::span<const Value> val
 }  // namespace
 
 std::vector<Invocation> path_to(const Stream& stream, std::uint64_t time) {
-  return time == 0 ? std::vector<Invocation>() : calls_between(stream, time, time);
+  return time == 0 ? std::vector<Invocation>() : calls_between(stream, time, time, false);
 }
 
 std::string show_call(const trace::Function& function, std::span<const Value> inputs) {
@@ -116,26 +118,29 @@ std::vector<AlignedRow> rows_around(const Flow& flow, std::span<const Pair> pair
   constexpr std::uint64_t before = 300;
   constexpr std::uint64_t after = 80;
   const std::uint64_t first = time - std::min(time, before);
+  std::vector<Invocation> rust_calls = calls_between(flow.rust, first, time + after, true);
   // By Rust time.
+
   std::map<std::uint64_t, std::uint64_t> matches;
   std::uint64_t c_time = 0;
   align(
       flow, pairs,
       [&](std::uint64_t c, std::uint64_t rust) {
         c_time = rust <= time ? c : c_time;
-        if (rust >= first) {
+        if (std::ranges::binary_search(rust_calls, rust, {}, &Invocation::entered)) {
           matches.emplace(rust, c);
         }
       },
       time + after);
-  const std::uint64_t c_first =
-      matches.empty() ? c_time
-                      : std::max(matches.begin()->second, c_time - std::min(c_time, 4 * before));
+  const auto near = matches.lower_bound(first);
+  const std::uint64_t c_first = near == matches.end()
+                                    ? c_time
+                                    : std::max(near->second, c_time - std::min(c_time, 4 * before));
   std::deque<Invocation> c;
-  std::ranges::move(calls_between(flow.c, first == 0 ? 0 : c_first, c_time + 2 * after),
+  std::ranges::move(calls_between(flow.c, first == 0 ? 0 : c_first, c_time + 2 * after, true),
                     std::back_inserter(c));
   std::vector<AlignedRow> rows;
-  for (Invocation& call : calls_between(flow.rust, first, time + after)) {
+  for (Invocation& call : rust_calls) {
     const auto match = matches.find(call.entered);
     for (; match != matches.end() && !c.empty() && c.front().entered < match->second;
          c.pop_front()) {
