@@ -10,10 +10,10 @@ namespace {
 using trace::Event;
 using trace::Leaf;
 
-/// Those that are open at `first`, and those entered from then to `last`. The former have their
-/// outputs only if they are awaited.
+/// Those that are open at `first`, and those entered from then to `last`. It reads on for the
+/// outputs of those entered from `awaited_from`.
 std::vector<Invocation> calls_between(const Stream& stream, std::uint64_t first, std::uint64_t last,
-                                      bool awaits_callers) {
+                                      std::uint64_t awaited_from) {
   std::vector<Invocation> calls;
   // For each open call, its place in `calls`, if it has one.
   std::vector<std::optional<std::size_t>> open;
@@ -31,18 +31,18 @@ std::vector<Invocation> calls_between(const Stream& stream, std::uint64_t first,
         call.function = &events.catalogue().functions[event->function];
         call.depth = event->depth;
         call.entered = time;
+        call.has_returned = false;
+        call.outputs.clear();
         call.inputs.assign(event->values.begin(), event->values.end());
-        awaited += time >= first || awaits_callers ? 1 : 0;
+        awaited += time >= awaited_from ? 1 : 0;
       }
     } else if (event->kind != Event::Kind::Printed) {
-      if (const auto place = open.back(); place && time < first) {
-        --kept;
-        awaited -= awaits_callers ? 1 : 0;
-      } else if (place) {
+      if (const auto place = open.back()) {
         Invocation& call = calls[*place];
         call.outputs.assign(event->values.begin(), event->values.end());
         call.has_returned = event->kind == Event::Kind::Returned;
-        awaited -= call.entered >= first || awaits_callers ? 1 : 0;
+        awaited -= static_cast<std::size_t>(call.entered >= awaited_from);
+        kept -= static_cast<std::size_t>(time < first);
       }
       open.pop_back();
     }
@@ -87,7 +87,7 @@ std::string show_leaves(std::span<const Leaf> leaves, std::span<const Value> val
 }  // namespace
 
 std::vector<Invocation> path_to(const Stream& stream, std::uint64_t time) {
-  return time == 0 ? std::vector<Invocation>() : calls_between(stream, time, time, false);
+  return time == 0 ? std::vector<Invocation>() : calls_between(stream, time, time, time);
 }
 
 std::string show_call(const trace::Function& function, std::span<const Value> inputs) {
@@ -118,7 +118,7 @@ std::vector<AlignedRow> rows_around(const Flow& flow, std::span<const Pair> pair
   constexpr std::uint64_t before = 300;
   constexpr std::uint64_t after = 80;
   const std::uint64_t first = time - std::min(time, before);
-  std::vector<Invocation> rust_calls = calls_between(flow.rust, first, time + after, true);
+  std::vector<Invocation> rust_calls = calls_between(flow.rust, first, time + after, 0);
   // By Rust time.
 
   std::map<std::uint64_t, std::uint64_t> matches;
@@ -137,7 +137,7 @@ std::vector<AlignedRow> rows_around(const Flow& flow, std::span<const Pair> pair
                                     ? c_time
                                     : std::max(near->second, c_time - std::min(c_time, 4 * before));
   std::deque<Invocation> c;
-  std::ranges::move(calls_between(flow.c, first == 0 ? 0 : c_first, c_time + 2 * after, true),
+  std::ranges::move(calls_between(flow.c, first == 0 ? 0 : c_first, c_time + 2 * after, 0),
                     std::back_inserter(c));
   std::vector<AlignedRow> rows;
   for (Invocation& call : rust_calls) {
