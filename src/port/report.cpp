@@ -146,7 +146,7 @@ void print_totals(const Comparison& comparison, Terminal& terminal) {
   }
   terminal.write("port: ", Tone::Strong);
   if (failing.empty()) {
-    terminal.line(fmt::format("{} pass, with the C program's output and exit statuses",
+    terminal.line(fmt::format("{} passed, with the C program's output and exit statuses",
                               count_of(comparison.tests.size(), "test")),
                   Tone::Good);
     return;
