@@ -1,5 +1,7 @@
 #include "mine/check.h"
 
+#include "mine/rarity.h"
+
 #include <algorithm>
 
 #include "base/error.h"
@@ -11,9 +13,6 @@ namespace assay::mine {
 namespace {
 
 using p::Fate;
-
-/// A near-invariant fails in no more than one of this many schedules.
-constexpr std::uint64_t rarity = 100;
 
 class Judge {
  public:

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "mine/rarity.h"
 #include "report/progress.h"
 
 namespace assay::mine {
@@ -15,7 +16,6 @@ using enum Relation;
 
 constexpr std::uint32_t first_runs = 300;
 constexpr std::uint32_t least_support = 10;
-constexpr std::uint32_t rarity = 100;
 constexpr std::size_t most_guards = 10;
 constexpr std::size_t most_links = 5;
 constexpr std::size_t most_companions = 6;
