@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include "base/error.h"
 #include "base/text.h"
 
 namespace assay::port {
@@ -142,7 +141,7 @@ std::vector<Finding> findings_of(const Recording& recording) {
   for (const TestRecord& test : recording.tests) {
     const Place place{recording.script, test.line};
     const std::string label = label_of(test.number, test.title);
-    if (!test.has_ended || (!test.failure.empty() && !test.has_verdict_of_others)) {
+    if (!test.passes()) {
       findings.push_back({.rule = "test-fails",
                           .message = fmt::format(
                               "{} fails in {}: {}", label, recording.folder.filename().string(),
@@ -158,9 +157,6 @@ std::vector<Finding> findings_of(const Recording& recording) {
            .place = place});
     }
     const auto trace = recording.open(test);
-    if (trace && trace->has_lost_process()) {
-      throw Error("a run in test {} could not be recorded; the disk may be full", test.number);
-    }
     for (const trace::Run& run : trace ? std::span(trace->runs()) : std::span<const trace::Run>()) {
       if (run.head.gaps != 0) {
         findings.push_back(

@@ -52,8 +52,7 @@ void require(const Options& options, Needs needs) {
 
 void require_baseline(const Recording& golden) {
   const auto passes = [](const TestRecord& test) {
-    return test.has_ended &&
-           (test.failure.empty() || test.has_verdict_of_others || !test.instability.empty());
+    return test.passes() || (test.has_ended && !test.instability.empty());
   };
   if (std::ranges::none_of(golden.tests, passes)) {
     const TestRecord& first = golden.tests.at(0);

@@ -110,7 +110,7 @@ class Judge {
       compare_runs(original, *ported, verdict);
     }
     verdict.result = verdict.reasons.empty() ? TestResult::Pass : TestResult::Fail;
-    if (!original.has_ended || (!original.failure.empty() && !original.has_verdict_of_others)) {
+    if (!original.passes()) {
       verdict.result = verdict.result == TestResult::Fail || ported == nullptr ? TestResult::Fail
                                                                                : TestResult::NotRun;
       verdict.cause = original.instability.empty() ? Cause::Original : Cause::Instability;
@@ -137,9 +137,6 @@ class Judge {
     const auto rust = port_.open(ported);
     const std::size_t own = c ? c->runs().size() : 0;
     const std::size_t others = rust ? rust->runs().size() : 0;
-    if ((c && c->has_lost_process()) || (rust && rust->has_lost_process())) {
-      throw Error("a run in test {} could not be recorded; the disk may be full", original.number);
-    }
     for (std::size_t index = 0; index < std::min(own, others); ++index) {
       Flow flow{original.number, {c, &c->runs()[index]}, {rust, &rust->runs()[index]}};
       if (flow.c.run->arguments.size() != flow.rust.run->arguments.size()) {

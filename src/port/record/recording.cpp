@@ -38,9 +38,14 @@ const TestRecord* Recording::test(int number) const {
 }
 
 std::shared_ptr<trace::Trace> Recording::open(const TestRecord& test) const {
-  return test.trace.empty()
-             ? nullptr
-             : std::make_shared<trace::Trace>(folder / fs::path(test.trace).filename(), catalogue);
+  if (test.trace.empty()) {
+    return nullptr;
+  }
+  auto trace = std::make_shared<trace::Trace>(folder / fs::path(test.trace).filename(), catalogue);
+  if (trace->has_lost_process()) {
+    throw Error("a run in test {} could not be recorded; the disk may be full", test.number);
+  }
+  return trace;
 }
 
 bool is_recording(const fs::path& folder) { return fs::is_regular_file(folder / manifest); }

@@ -36,6 +36,9 @@ struct TestRecord {
   std::string instability;
   /// For each run.
   std::vector<Variation> variations;
+
+  /// It ended, with no failure of its own.
+  bool passes() const { return has_ended && (failure.empty() || has_verdict_of_others); }
 };
 
 struct Recording {
@@ -56,7 +59,7 @@ struct Recording {
   std::shared_ptr<trace::Catalogue> catalogue;
 
   const TestRecord* test(int number) const;
-  /// Null if the program did not run.
+  /// Null if the program did not run. Throws if one of its runs could not be recorded.
   std::shared_ptr<trace::Trace> open(const TestRecord& test) const;
 };
 
