@@ -47,14 +47,19 @@ fn main() {{
                      body);
 }
 
+/// Where Rust comes through rustup, its toolchains lie in the real home.
+inline void use_own_rust(Workspace& workspace) {
+  workspace.set("RUSTUP_HOME",
+                environment_variable("RUSTUP_HOME")
+                    .value_or(environment_variable("HOME").value_or("") + "/.rustup"));
+}
+
 class Port : public ::testing::Test {
  protected:
   void SetUp() override {
     REQUIRE_TOOL("make");
     REQUIRE_TOOL("cargo");
-    workspace.set("RUSTUP_HOME",
-                  environment_variable("RUSTUP_HOME")
-                      .value_or(environment_variable("HOME").value_or("") + "/.rustup"));
+    use_own_rust(workspace);
   }
 
   void write_c(std::string_view source) const {

@@ -1,4 +1,4 @@
-// Holds the text of a run_test.sh to the contract in docs/port.md.
+// Holds the text of a run_test.sh to the contract in docs/from/smartc2rust.md.
 #pragma once
 
 #include "report/finding.h"
