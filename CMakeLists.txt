@@ -21,6 +21,7 @@ assay_layer(report PUBLIC assay_base nlohmann_json::nlohmann_json PRIVATE re2)
 assay_layer(trace PUBLIC assay_base dw elf PRIVATE nlohmann_json::nlohmann_json)
 add_subdirectory(runtime/tracer)
 assay_layer(settings PUBLIC assay_process assay_report PRIVATE tomlplusplus::tomlplusplus)
+assay_layer(shard PUBLIC assay_report PRIVATE assay_process assay_store)
 assay_layer(smt PUBLIC assay_process PRIVATE re2)
 assay_layer(agent PUBLIC assay_process PRIVATE nlohmann_json::nlohmann_json re2)
 assay_layer(lang/move
@@ -28,12 +29,12 @@ assay_layer(lang/move
   PRIVATE assay_process assay_store tomlplusplus::tomlplusplus cryptopp secp256k1 sodium)
 assay_layer(lang/p PUBLIC assay_base assay_report assay_settings)
 assay_layer(lang/source PUBLIC assay_report PRIVATE tree_sitter tomlplusplus::tomlplusplus)
-assay_layer(test PUBLIC assay_move assay_p PRIVATE assay_store re2)
-assay_layer(mutate PUBLIC assay_move assay_p assay_store PRIVATE assay_verify)
+assay_layer(test PUBLIC assay_move assay_p assay_shard PRIVATE assay_store re2)
+assay_layer(mutate PUBLIC assay_move assay_p assay_shard assay_store PRIVATE assay_verify)
 assay_embed_text(assay_mutate viewer.inc
   ${npm_modules}/mutation-testing-elements/dist/mutation-test-elements.js)
 assay_layer(verify
-  PUBLIC assay_agent assay_store assay_report assay_settings assay_smt assay_move
+  PUBLIC assay_agent assay_store assay_report assay_settings assay_shard assay_smt assay_move
   PRIVATE re2 tomlplusplus::tomlplusplus)
 assay_embed_runtime(assay_verify)
 foreach(file provers.toml acl2.lisp hol_light.ml)

@@ -8,10 +8,13 @@
 #include "audit/doctor.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/results.h"
+#include "cli/shards.h"
 #include "lang/move/mutation/toolchain.h"
 #include "lang/move/package/manifest.h"
+#include "mine/merge.h"
 #include "mine/report.h"
-#include "mutate/html.h"
+#include "mutate/merge.h"
 #include "mutate/mutant_files.h"
 #include "mutate/proofs/proofs.h"
 #include "mutate/report.h"
@@ -19,9 +22,12 @@
 #include "mutate/targets.h"
 #include "process/scratch.h"
 #include "report/overview.h"
+#include "shard/saved.h"
+#include "test/merge.h"
 #include "test/report.h"
 #include "verify/challenge.h"
 #include "verify/history.h"
+#include "verify/merge.h"
 #include "verify/report.h"
 
 namespace assay::cli {
@@ -85,6 +91,7 @@ p::Choice choice_of(const Arguments& arguments) {
 /// Nothing for a mutation report that is to be shown in move-mutation-test's views.
 std::optional<int> show_document(const fs::path& file, const Arguments& arguments) {
   const std::string text = read_file(file);
+  shard::require_whole(text, file);
   const bool converts =
       arguments.json || arguments.shows_all ||
       !(arguments.html + arguments.sarif + arguments.junit + arguments.markdown).empty();
@@ -102,6 +109,7 @@ std::optional<int> show_document(const fs::path& file, const Arguments& argument
 }  // namespace
 
 int run_verify(const Arguments& arguments) {
+  const Sharing sharing(arguments);
   std::vector<std::string> given = arguments.paths;
   if (given.empty()) {
     const auto challenge = verify::read_challenge(arguments.proofs);
@@ -138,17 +146,20 @@ int run_verify(const Arguments& arguments) {
     throw Error("found no proofs in {}{}", fmt::join(given, ", "),
                 report::describe_passed_over(found.passed_over, {fs::current_path(), {}}));
   }
-  return deliver(*make_report(verify::verify(std::move(found), options)), arguments, settings,
-                 style);
+  verify::Result result = verify::verify(std::move(found), options, sharing.shard());
+  return sharing.is_on() ? sharing.deliver(std::move(result), settings, style.root)
+                         : deliver(*make_report(std::move(result)), arguments, settings, style);
 }
 
 int run_test(const Arguments& arguments) {
+  const Sharing sharing(arguments);
   const fs::path path = package_path(arguments.positional, arguments);
-  require_place_for(arguments.lcov);
+
   const fs::path root = root_of({&path, 1});
   test::Options options{settings::resolve(arguments.flags, root), move_options_of(arguments),
                         arguments.models, arguments.coverage || !arguments.lcov.empty(),
                         arguments.list_tests};
+  options.shard = sharing.shard();
   options.models.foreign = choice_of(arguments).foreign;
   if (!arguments.replay.empty()) {
     options.models.replay = p::read_schedule(existing_path(arguments.replay));
@@ -163,13 +174,12 @@ int run_test(const Arguments& arguments) {
     return status_passed;
   }
 
-  if (!arguments.lcov.empty()) {
-    replace_file(arguments.lcov, test::as_lcov(result.coverage));
-  }
-  return deliver(*make_report(std::move(result)), arguments, options.settings, {root, {}});
+  return sharing.is_on() ? sharing.deliver(std::move(result), options.settings, root)
+                         : deliver_tests(std::move(result), arguments, options.settings, root);
 }
 
 int run_mutate(const Arguments& arguments) {
+  const Sharing sharing(arguments);
   std::vector<std::string> given = arguments.positional;
   // move-mutation-test's own verb.
   if (!given.empty() && given.front() == "run" && !fs::exists("run")) {
@@ -189,6 +199,7 @@ int run_mutate(const Arguments& arguments) {
   mutate::Options options = arguments.mutation;
   options.settings = settings::resolve(arguments.flags, root);
   options.use_cache = !arguments.no_cache;
+  options.shard = arguments.sharding.shard;
   take_prover_flags(arguments, move, options);
   options.writes_tests = !arguments.written_tests.empty();
   options.explains |= options.writes_tests;
@@ -222,29 +233,19 @@ int run_mutate(const Arguments& arguments) {
   if (options.writes_tests && packages.size() > 1) {
     throw Error("--write-tests takes one package, and {} holds several", path.string());
   }
-  require_place_for(arguments.written_tests);
-  require_place_for(arguments.output);
 
   mutate::Result result = is_proof ? mutate_proofs(path, options)
                                    : mutate_targets(packages, move, choice_of(arguments), options);
   if (options.only_generates) {
     write_mutant_files(folder, result.mutants, home, !arguments.no_overwrite);
   }
-  if (options.writes_tests) {
-    replace_file(arguments.written_tests, result.diff);
-  }
-  if (!arguments.output.empty()) {
-    replace_file(arguments.output, as_saved_report(result.mutants, home));
-  }
-  // Its page is the viewer that other mutation tools share.
-  CommonArguments rest = arguments;
-  if (!rest.html.empty()) {
-    replace_file(std::exchange(rest.html, {}), as_html(result, home));
-  }
-  return deliver(*make_report(std::move(result), options), rest, options.settings, {root, {}});
+  result.home = home;
+  return sharing.is_on() ? sharing.deliver(std::move(result), options.settings, root, options)
+                         : deliver_mutants(std::move(result), options, arguments, root);
 }
 
 int run_mine(const Arguments& arguments) {
+  const Sharing sharing(arguments);
   const fs::path path = package_path(arguments.positional, arguments);
   const fs::path root = root_of({&path, 1});
   mine::Options options = arguments.mining;
@@ -255,9 +256,7 @@ int run_mine(const Arguments& arguments) {
   options.candidates = arguments.candidates.empty() ? "" : existing_path(arguments.candidates);
   options.intent = arguments.intent.empty() ? "" : read_file(existing_path(arguments.intent));
   choose_transcript_folder(options.agent);
-  if (!arguments.output.empty()) {
-    mine::require_replaceable(arguments.output);
-  }
+  options.shard = arguments.sharding.shard;
   std::vector<fs::path> projects = test::find_targets(path, options.settings.excluded);
   std::erase_if(projects, move::is_manifest);
   if (projects.size() != 1) {
@@ -272,18 +271,27 @@ int run_mine(const Arguments& arguments) {
                                     ", ")));
   }
   mine::Result result = mine::mine(projects.front(), options);
-  if (!arguments.output.empty()) {
-    replace_file(arguments.output, as_monitors(result));
+  if (!sharing.is_on()) {
+    return deliver_invariants(std::move(result), arguments, options.settings, root);
   }
-  return deliver(*make_report(std::move(result)), arguments, options.settings, {root, {}});
+  shard::State state = take_state(result, options);
+  return sharing.deliver_share(make_report(std::move(result)), std::move(state), options.settings,
+                               root);
 }
 
 int run_report(const Arguments& arguments) {
+  if (arguments.merges) {
+    return run_merge(arguments);
+  }
   if (arguments.shows_provers) {
     return deliver(*verify::report_history(), arguments, {}, {fs::current_path(), {}});
   }
   std::string view = "summary";
-  std::string file = arguments.output.empty() ? "report.txt" : arguments.output;
+  std::string file = arguments.saved_report;
+  if (std::ranges::count_if(arguments.positional,
+                            [](auto& word) { return fs::is_regular_file(word); }) > 1) {
+    throw Error("`assay report` shows one file; to join shards, add --merge");
+  }
   for (const std::string& word : arguments.positional) {
     const bool is_view = word == "summary" || word == "coverage" || word == "mutants";
     if (!is_view && !fs::exists(word)) {

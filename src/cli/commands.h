@@ -11,6 +11,16 @@
 
 namespace assay::cli {
 
+struct Sharding {
+  std::optional<shard::Shard> shard;
+  /// The flags on which all shards must agree.
+  std::map<std::string, std::string> terms;
+  /// How many shards to submit.
+  std::optional<unsigned> on_slurm;
+  std::vector<std::string> sbatch_flags;
+  std::string folder;
+};
+
 struct Arguments : CommonArguments {
   std::vector<std::string> paths;
   /// For commands where a flag may give the path instead.
@@ -36,7 +46,12 @@ struct Arguments : CommonArguments {
   std::vector<std::string> prover_arguments;
   std::optional<double> budget;
 
+  Sharding sharding;
+
   std::string output;
+  std::string emitted;
+  std::string saved_report = "report.txt";
+  bool merges = false;
   std::string mutants_shown = "alive";
   mine::Options mining;
   std::string candidates;

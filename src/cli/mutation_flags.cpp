@@ -155,9 +155,22 @@ void add_report_flags(CLI::App& app, Arguments& arguments) {
   mutate::Selection& selection = arguments.mutation.selection;
   app.alias("display-report");
   app.add_option("VIEW", arguments.positional,
-                 "summary (default), coverage or mutants; and the report's file")
-      ->expected(0, 2);
-  app.add_option("--path-to-report", arguments.output,
+                 "summary (default), coverage or mutants; and the report's file");
+  CLI::Option* merge =
+      app.add_flag("--merge", arguments.merges,
+                   "Join the shards in these files or folders into their job's result");
+  add_min_score(app, arguments);
+  add_choice(app, "--fail-on", arguments.flags.fail_on, settings::fail_on_names(),
+             "The level of finding that gives status 1 (default: the shards')");
+  add_number(app, "-j,--jobs", "N", arguments.flags.jobs, 1U, settings::most_jobs,
+             "For the last check of `mine` (default: one for each core)");
+  app.add_option("--lcov", arguments.lcov, "As for `test`")->type_name("FILE");
+  app.add_option("--output", arguments.output, "As for `mutate`")->type_name("FILE");
+  app.add_option("--emit", arguments.emitted, "As for `mine`")->type_name("FILE");
+  for (const char* flag : {"--min-score", "--fail-on", "--jobs", "--lcov", "--output", "--emit"}) {
+    app.get_option(flag)->needs(merge);
+  }
+  app.add_option("--path-to-report", arguments.saved_report,
                  "From --output or --json (default: report.txt)")
       ->type_name("FILE");
   app.add_option("--package-dir,--root", arguments.paths,

@@ -10,7 +10,9 @@
 #include "cli/language_flags.h"
 #include "cli/mutation_flags.h"
 #include "cli/port.h"
+#include "cli/results.h"
 #include "cli/serve.h"
+#include "cli/shards.h"
 #include "cli/tunnel.h"
 #include "mcp/mcp.h"
 
@@ -59,14 +61,19 @@ void add_assistant_flags(CLI::App& app, verify::Options& options) {
 /// `p check` has long flags with one dash, and gives `--max-steps` two words. CLI11 takes the
 /// words last first.
 std::vector<std::string> words_for_parser(std::span<const std::string> given) {
+  // With an optional value, CLI11 would take the path for it.
+  constexpr std::string_view default_slurm = "--slurm=4";
   const std::map<std::string_view, std::string_view> spellings{{"-tc", "--testcase"},
                                                                {"-ms", "--max-steps"},
                                                                {"-sp", "--sch-probabilistic"},
-                                                               {"-t", "--timeout"}};
+                                                               {"-t", "--timeout"},
+                                                               {"--slurm", default_slurm}};
   std::vector<std::string> words;
   for (const std::string_view word : given) {
     if (words.size() > 1 && words[words.size() - 2] == "--max-steps" && parse_integer(word)) {
       words.back() += fmt::format(",{}", word);
+    } else if (!words.empty() && words.back() == default_slurm && parse_integer(word)) {
+      words.back() = fmt::format("--slurm={}", word);
     } else {
       words.emplace_back(spellings.contains(word) ? spellings.at(word) : word);
     }
@@ -84,7 +91,7 @@ void add_mine_flags(CLI::App& app, Arguments& arguments) {
   app.add_option("--candidates", arguments.candidates,
                  "Check just these: P monitors, or the toolkit's JSON")
       ->type_name("FILE");
-  app.add_option("--emit", arguments.output, "Write the smallest set that kills as much, as P")
+  app.add_option("--emit", arguments.emitted, "Write the smallest set that kills as much, as P")
       ->type_name("FILE");
   app.add_option("--top", options.most_shown, "Invariants to show; 0 for all (default: 25)")
       ->check(CLI::Range(0, INT32_MAX));
@@ -177,14 +184,18 @@ int parse_and_run(const std::vector<std::string>& words, bool throws_usage) {
       app.add_subcommand("mine", "Which invariants does this P model keep, and which matter?");
   add_mine_flags(*mine, arguments);
 
+  for (CLI::App* job : {verify, test, mutate, mine}) {
+    add_shard_flags(*job, arguments);
+  }
+
   CLI::App* port =
       app.add_subcommand("port", "Where does this Rust port depart from its C original?");
   const auto run_port = add_port_verbs(*port);
 
   app.add_subcommand("tunnel", "Is the assembled system consistent with itself?");
 
-  CLI::App* report =
-      app.add_subcommand("report", "Show or convert a saved result, or the provers' history");
+  CLI::App* report = app.add_subcommand(
+      "report", "Show, convert or merge saved results, or show the provers' history");
   add_report_flags(*report, arguments);
   report->add_flag("--provers", arguments.shows_provers,
                    "Show each prover's success, time and memory");
@@ -220,7 +231,9 @@ int parse_and_run(const std::vector<std::string>& words, bool throws_usage) {
                                      {report, run_report},
                                      {doctor, run_doctor}}) {
     if (*command) {
-      return run(arguments);
+      require_places_for_files(arguments);
+      settle_shard_flags(*command, arguments);
+      return arguments.sharding.on_slurm ? run_on_slurm(arguments, words) : run(arguments);
     }
   }
   for (const auto& [command, run] : {std::pair(audit, run_audit),

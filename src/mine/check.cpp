@@ -145,8 +145,7 @@ void report_failures(const p::Program& program, const p::Plan& plan, const p::Ri
 }  // namespace
 
 bool Failures::is_new(const Place& place, std::string_view kind) {
-  return seen_.insert(fmt::format("{}:{}:{} {}", place.file, place.line, place.column, kind))
-      .second;
+  return seen.insert(fmt::format("{}:{}:{} {}", place.file, place.line, place.column, kind)).second;
 }
 
 Conduct check(const p::Model& model, const Candidates& candidates, const Checking& checking,

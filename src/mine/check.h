@@ -7,13 +7,11 @@
 namespace assay::mine {
 
 /// The system's own failures, each once however many explorations meet it.
-class Failures {
- public:
-  bool is_new(const Place& place, std::string_view kind);
+struct Failures {
   std::vector<report::Finding> findings;
+  std::set<std::string> seen;
 
- private:
-  std::set<std::string> seen_;
+  bool is_new(const Place& place, std::string_view kind);
 };
 
 struct Checking {

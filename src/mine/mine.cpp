@@ -4,8 +4,9 @@
 
 #include "base/text.h"
 #include "lang/p/run/random.h"
-#include "mine/check.h"
+
 #include "mine/consult.h"
+#include "mine/groundwork.h"
 #include "mine/learn/learn.h"
 #include "mine/reading.h"
 #include "report/refusal.h"
@@ -51,11 +52,11 @@ void add_finding(const Candidate& candidate, std::vector<report::Finding>& findi
 
 class Mining {
  public:
-  Mining(const fs::path& project, const Options& options)
+  Mining(Groundwork work, const Options& options)
       : options_(options),
         workers_(options.settings.jobs.value_or(available_cores())),
         slot_(workers_),
-        model_(std::make_shared<const p::Model>(project, options.choice, options.settings)) {
+        work_(std::move(work)) {
     model_->require_tests();
     plan_ = model_->plan(default_schedules, default_steps);
     if (options.agent.names_agent()) {
@@ -64,10 +65,20 @@ class Mining {
     }
   }
 
-  Result run() && {
+  void lay_groundwork() {
     propose();
     repair();
     check_all();
+    if (!those(holds).empty() && options_.ranks()) {
+      result_.ranking.trial = try_on_mutants(model_, those(holds), plan_for_mutants(),
+                                             {.settings = options_.settings,
+                                              .use_cache = options_.use_cache,
+                                              .shard = options_.shard});
+    }
+  }
+
+  Result complete() && {
+    credit_kills(result_.ranking, those(holds));
     rank();
     for (Candidate* candidate : consultant_ ? worth_judging() : Candidates()) {
       consultant_->judge(*candidate);
@@ -75,8 +86,26 @@ class Mining {
     return conclude();
   }
 
+  /// Only the merge can say which of those learned are worth showing.
+  Result share() && {
+    Result share{.findings = failures_.findings, .seconds = seconds()};
+    for (const Candidate* candidate :
+         those([&](auto& one) { return is_own(one) && !is_learned(one); })) {
+      share.candidates.push_back(*candidate);
+      if (!holds(*candidate)) {
+        add_finding(*candidate, share.findings);
+      }
+    }
+    share.groundwork = std::make_shared<Groundwork>(std::move(work_));
+    return share;
+  }
+
  private:
-  bool is_given() const { return !options_.candidates.empty(); }
+  bool is_given() const { return work_.is_given; }
+  bool is_own(const Candidate& one) const {
+    return !options_.shard || options_.shard->owns(&one - all_.data());
+  }
+  double seconds() const { return process::Seconds(p::Clock::now() - start_).count(); }
   Candidates those(const std::function<bool(const Candidate&)>& is_wanted) {
     return those_of(all_, is_wanted);
   }
@@ -132,8 +161,10 @@ class Mining {
 
   void check_all() {
     constexpr std::uint64_t steps_for_many = 3'000'000;
-    const Candidates written =
-        those([](const Candidate& one) { return !one.is(Verdict::Invalid) && !is_learned(one); });
+    const Candidates written = those([&](const Candidate& one) {
+      // Each shard's mutants must meet all that hold.
+      return !one.is(Verdict::Invalid) && !is_learned(one) && (is_own(one) || options_.ranks());
+    });
     const Candidates learned =
         those([](const Candidate& one) { return !one.is(Verdict::Invalid) && is_learned(one); });
     if (options_.uses_real_checker) {
@@ -184,11 +215,6 @@ class Mining {
   }
 
   void rank() {
-    if (!those(holds).empty() && !options_.skips_ranking && !options_.uses_real_checker) {
-      result_.ranking =
-          try_on_mutants(model_, those(holds), plan_for_mutants(),
-                         {.settings = options_.settings, .use_cache = options_.use_cache});
-    }
     const std::size_t most =
         options_.most_shown == 0 || is_given() ? all_.size() : options_.most_shown;
     // The few that will be shown are tried much harder. One that falls gives way to another.
@@ -254,7 +280,7 @@ class Mining {
     }
     result_.candidates = std::move(all_);
     result_.agent_calls = consultant_ ? consultant_->calls() : 0;
-    result_.seconds = process::Seconds(p::Clock::now() - start_).count();
+    result_.seconds += seconds();
     return std::move(result_);
   }
 
@@ -262,20 +288,30 @@ class Mining {
   p::Clock::time_point start_ = p::Clock::now();
   Workers workers_;
   Workers::Slot slot_;
-  std::shared_ptr<const p::Model> model_;
+  Groundwork work_;
+  const std::shared_ptr<const p::Model>& model_ = work_.model;
+  std::vector<Candidate>& all_ = work_.candidates;
+  std::vector<Candidate>& near_ = work_.near;
+  Failures& failures_ = work_.failures;
+  Result& result_ = work_.result;
   p::Plan plan_;
-  Result result_;
   std::unique_ptr<Consultant> consultant_;
-  std::vector<Candidate> all_;
-  std::vector<Candidate> near_;
-  Failures failures_;
   Conduct baseline_;
 };
 
 }  // namespace
 
 Result mine(const fs::path& project, const Options& options) {
-  return Mining(project, options).run();
+  Mining mining(
+      {.model = std::make_shared<const p::Model>(project, options.choice, options.settings),
+       .is_given = !options.candidates.empty()},
+      options);
+  mining.lay_groundwork();
+  return options.shard ? std::move(mining).share() : std::move(mining).complete();
+}
+
+Result complete(Groundwork groundwork, const Options& options) {
+  return Mining(std::move(groundwork), options).complete();
 }
 
 Result audit_monitors(std::span<const fs::path> projects, const Options& options) {

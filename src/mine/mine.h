@@ -20,7 +20,12 @@ struct Options {
   bool use_cache = true;
   /// Of the invariants learned; 0 for all.
   std::size_t most_shown = 25;
+  std::optional<shard::Shard> shard;
+
+  bool ranks() const { return !skips_ranking && !uses_real_checker; }
 };
+
+struct Groundwork;
 
 struct Result {
   /// Those that hold, by rank, and then the rest.
@@ -28,9 +33,11 @@ struct Result {
   Ranking ranking;
   std::vector<report::Finding> findings;
   /// How many formulas were left after each stage of learning.
-  std::vector<std::pair<std::string_view, std::size_t>> stages;
+  std::vector<std::pair<std::string, std::size_t>> stages;
   unsigned agent_calls = 0;
   double seconds = 0;
+  /// A shard's, which ranks nothing.
+  std::shared_ptr<Groundwork> groundwork;
 };
 
 /// Throws if the project does not compile, or has no test.

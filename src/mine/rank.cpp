@@ -131,15 +131,12 @@ Candidates smallest_cover(const Candidates& candidates, const std::vector<bool>&
 
 }  // namespace
 
-Ranking try_on_mutants(const std::shared_ptr<const p::Model>& model, const Candidates& candidates,
-                       const p::Plan& plan, const mutate::Options& options) {
+mutate::Result try_on_mutants(const std::shared_ptr<const p::Model>& model,
+                              const Candidates& candidates, const p::Plan& plan,
+                              const mutate::Options& options) {
   const std::vector<Source> sources = sources_of(candidates);
   mutate::ModelTrial trial{plan, {sources}, true};
-  std::map<std::string_view, Candidate*> by_spec;
-  for (Candidate* candidate : candidates) {
-    trial.guests.names.push_back(candidate->spec);
-    by_spec[candidate->spec] = candidate;
-  }
+  std::ranges::transform(candidates, std::back_inserter(trial.guests.names), &Candidate::spec);
   std::size_t count = 1;
   for (const p::Part& part : parts_to_mutate(*model)) {
     count += part.edits.size();
@@ -148,10 +145,17 @@ Ranking try_on_mutants(const std::shared_ptr<const p::Model>& model, const Candi
   own.matrix = own.keep_going = true;
   own.selection.percent_dropped =
       count <= most_mutants ? 0 : 100 - std::max<std::size_t>(1, 100 * most_mutants / count);
-  Ranking ranking{run_mutants(
+  return run_mutants(
       {&model->project().path, 1},
       [&](const fs::path&, Workers& workers) { return make_subject(model, trial, own, workers); },
-      own)};
+      own);
+}
+
+void credit_kills(Ranking& ranking, const Candidates& candidates) {
+  std::map<std::string_view, Candidate*> by_spec;
+  for (Candidate* candidate : candidates) {
+    by_spec[candidate->spec] = candidate;
+  }
   std::erase_if(ranking.trial.mutants,
                 [](const mutate::Mutant& one) { return one.is(mutate::Status::Invalid); });
   for (const mutate::Mutant& mutant : ranking.trial.mutants) {
@@ -164,7 +168,6 @@ Ranking try_on_mutants(const std::shared_ptr<const p::Model>& model, const Candi
     }
     ranking.is_missed.push_back(is_missed);
   }
-  return ranking;
 }
 
 Candidates select(const Candidates& candidates, const std::vector<bool>& is_missed,

@@ -12,9 +12,13 @@ struct Ranking {
   std::vector<bool> is_missed;
 };
 
-/// Tries the candidates on mutants of the model, and fills in their kills.
-Ranking try_on_mutants(const std::shared_ptr<const p::Model>& model, const Candidates& candidates,
-                       const p::Plan& plan, const mutate::Options& options);
+mutate::Result try_on_mutants(const std::shared_ptr<const p::Model>& model,
+                              const Candidates& candidates, const p::Plan& plan,
+                              const mutate::Options& options);
+
+/// Fills in the rest of the ranking from its trial, and the kills of the candidates that were
+/// tried.
+void credit_kills(Ranking& ranking, const Candidates& candidates);
 
 /// At most `most` of them, ranked: the smallest set that kills all that any does, which is marked
 /// as chosen, and then those that add most to it.

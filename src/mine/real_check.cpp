@@ -158,8 +158,8 @@ void check_with_real_p(const p::Model& model, const Candidates& candidates,
     }
     write_file(project.sources.emplace_back(scratch.path() / (monitors[at]->spec + ".p")), text);
   }
-  std::vector<report::Finding> unused;
-  test::run_real_checker(project, options, runs, unused);
+
+  test::run_real_checker(project, options, runs);
   for (std::size_t at = 0; at < trials.size(); ++at) {
     conclude(trials[at], std::span(runs).subspan(at * setups.size(), setups.size()), failures,
              {project.path});

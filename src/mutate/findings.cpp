@@ -149,7 +149,18 @@ std::vector<Finding> findings_of(const Result& result, const Options& options) {
   if (options.only_generates || result.mutants.empty()) {
     return findings;
   }
-  add_verdict(result, options, findings);
+  for (const Mutant& mutant : result.mutants) {
+    if (mutant.is_disputed) {
+      findings.push_back(
+          {"not-confirmed", Level::Warning,
+           fmt::format("this mutant survives in assay's own run, but by the command it is {}",
+                       name_of(mutant.judgement.status)),
+           mutant.span.place()});
+    }
+  }
+  if (!options.shard) {
+    add_verdict(result, options, findings);
+  }
   if (options.writes_tests) {
     findings.push_back(tests_written(result.mutants));
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <string>
@@ -33,7 +34,7 @@ struct Wording {
   std::string meaning;
   std::string next_step;
   /// The marks that open and close a comment in its language.
-  std::pair<std::string_view, std::string_view> comment{"//", ""};
+  std::pair<std::string, std::string> comment{"//", ""};
 };
 
 /// One edit of a source's text.
@@ -52,6 +53,10 @@ struct Mutant {
   Judgement judgement;
   /// It survived, and a comment says that this is known.
   bool is_accepted = false;
+  /// It survived in assay's own run, but not by the command that was to confirm that.
+  bool is_disputed = false;
+  /// Another shard judges it.
+  bool is_elsewhere = false;
   /// From 1, among those on its line with the same operator and replacement.
   int occurrence = 1;
   /// For one that was missed: an input on which it departs from the original.
@@ -70,6 +75,7 @@ class Tally {
   void add(const Mutant& mutant);
 
   std::size_t of(Status status) const { return counts_.at(static_cast<std::size_t>(status)); }
+  std::size_t total() const { return std::reduce(counts_.begin(), counts_.end()); }
   std::size_t accepted() const { return accepted_; }
   std::size_t missed() const { return of(Status::Survived) + of(Status::Uncovered); }
 

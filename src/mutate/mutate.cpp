@@ -49,7 +49,11 @@ class Run {
     if (const std::string trouble = memo_.trouble(); !trouble.empty()) {
       result_.findings.push_back({"cache", Level::Note, trouble, {paths.front()}});
     }
-    apply_acceptances(result_.mutants, options_.known_operators, result_.findings);
+    result_.operators.assign(options_.known_operators.begin(), options_.known_operators.end());
+    // Which mutant a comment accepts depends on the others of its line.
+    if (!options_.shard) {
+      apply_acceptances(result_.mutants, options_.known_operators, result_.findings);
+    }
     result_.recalled = memo_.recalled();
     result_.seconds = process::Seconds(std::chrono::steady_clock::now() - start).count();
     return std::move(result_);
@@ -75,6 +79,7 @@ class Run {
       downsample(mutants, *subject, *percent, options_.settings.seed.value_or(0));
     }
     if (!mutants.empty()) {
+      divide(mutants);
       Remarks remarks;
       try {
         judge(*subject, mutants);
@@ -98,6 +103,15 @@ class Run {
     }
   }
 
+  void divide(std::span<Mutant> mutants) const {
+    // A search for differing inputs takes a function's mutants together.
+    std::size_t item = result_.mutants.size();
+    for (std::size_t at = 0; options_.shard && at < mutants.size(); ++at) {
+      item += at > 0 && (!options_.explains || mutants[at].unit != mutants[at - 1].unit) ? 1 : 0;
+      mutants[at].is_elsewhere = !options_.shard->owns(item);
+    }
+  }
+
   void note_cut(const fs::path& path) {
     result_.findings.push_back({.rule = budget_rule,
                                 .level = options_.min_score ? Level::Error : Level::Warning,
@@ -117,9 +131,10 @@ class Run {
     }
     std::vector<Mutant*> waiting;
     std::ranges::transform(mutants, std::back_inserter(waiting), [](Mutant& one) { return &one; });
+    std::erase_if(waiting, [](const Mutant* one) { return one->is_elsewhere; });
     if (commands.run.empty() || commands.confirms) {
       std::ranges::move(subject.run_baseline(mutants), std::back_inserter(result_.checks));
-      if (!subject.judge_together(mutants, memo_)) {
+      if (!subject.judge_together(waiting, memo_)) {
         judge_all("mutate", waiting, [&] { return subject.make_judge(memo_); });
       }
       std::erase_if(waiting, [](const Mutant* one) { return !one->is(Status::Survived); });
@@ -129,14 +144,8 @@ class Run {
       judge_all(commands.confirms ? "confirm" : "mutate", waiting,
                 [&] { return by_command.make_judge(); });
     }
-    for (const Mutant* mutant : commands.confirms ? std::span(waiting) : std::span<Mutant*>()) {
-      if (!mutant->is(Status::Survived)) {
-        result_.findings.push_back(
-            {"not-confirmed", Level::Warning,
-             fmt::format("this mutant survives in assay's own run, but by the command it is {}",
-                         name_of(mutant->judgement.status)),
-             mutant->span.place()});
-      }
+    for (Mutant* mutant : waiting) {
+      mutant->is_disputed = commands.confirms && !mutant->is(Status::Survived);
     }
   }
 

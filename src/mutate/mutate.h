@@ -19,6 +19,8 @@ struct Score {
 };
 
 struct Result {
+  /// What the paths in other tools' formats start from.
+  fs::path home;
   /// What the mutants point into. Moving a deque leaves its items in place.
   std::deque<Source> sources;
   /// In the order of the source.
@@ -26,6 +28,8 @@ struct Result {
   std::vector<Score> scores;
   /// Those that judged them.
   std::vector<std::string> checks;
+  /// The language's.
+  std::vector<std::string> operators;
   /// Other than what the mutants' statuses say.
   std::vector<report::Finding> findings;
   std::vector<PassedOver> passed_over;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "settings/settings.h"
+#include "shard/shard.h"
 
 namespace assay::mutate {
 
@@ -58,6 +59,7 @@ struct Options {
   std::size_t most_shown = 20;
   /// A subject that cannot be judged is a finding, and the others go on.
   bool keep_going = false;
+  std::optional<shard::Shard> shard;
 };
 
 }  // namespace assay::mutate

@@ -58,7 +58,9 @@ class Subject {
   /// Null for a subject that judges its mutants together.
   virtual Judge make_judge(Memo& memo) = 0;
   /// False for a subject that judges them one by one.
-  virtual bool judge_together(std::span<Mutant> /*mutants*/, Memo& /*memo*/) { return false; }
+  virtual bool judge_together(std::span<Mutant* const> /*mutants*/, Memo& /*memo*/) {
+    return false;
+  }
   /// Follows the judging. It may look further into the mutants that were missed.
   virtual Remarks conclude(std::span<Mutant> /*mutants*/) { return {}; }
 

@@ -16,10 +16,12 @@ void test_p_project(const fs::path& path, const Options& options, Workers& worke
 
 /// Hands the tests, which have only their names so far, to `p compile` and `p check`.
 void run_real_checker(const p::Project& project, const Options& options,
-                      std::span<TestResult> tests, std::vector<report::Finding>& findings);
+                      std::span<TestResult> tests);
 
-/// Where this test's counterexample is saved; empty if there is nowhere.
-fs::path save_schedule(const p::Project& project, std::string_view test, std::string_view text,
-                       const ModelOptions& options);
+/// Gives a P test that found no bug its reason, and warnings of what was left unchecked.
+void state_bound(TestResult& test, const ModelOptions& options);
+
+/// Saves a failed P test's schedule, if there is anywhere to, and says how to replay it.
+void save_schedule(TestResult& test, const ModelOptions& options);
 
 }  // namespace assay::test

@@ -36,8 +36,7 @@ std::optional<fs::path> file_ending(const fs::path& folder, std::string_view end
 
 class RealChecker {
  public:
-  RealChecker(const p::Project& project, const Options& options)
-      : project_(project), options_(options) {
+  RealChecker(const p::Project& project, const Options& options) : options_(options) {
     const auto tool = process::find_tool("p");
     if (!tool) {
       throw Error(
@@ -69,7 +68,7 @@ class RealChecker {
     library_ = *library;
   }
 
-  void check(TestResult& test, std::vector<report::Finding>& findings) const {
+  void check(TestResult& test) const {
     const fs::path output = scratch_.path() / "checked";
     fs::remove_all(output);
     const double seconds =
@@ -98,15 +97,15 @@ class RealChecker {
     const auto schedule = file_ending(output, ".schedule");
     if (std::string error;
         bugs > 0 && schedule && !contains(outcome.out.substr(start + own.size()), "Test case ::")) {
-      explored.schedule_file =
-          save_schedule(project_, test.name, read_file(*schedule), options_.models);
+      explored.schedule = read_file(*schedule);
       if (RE2::PartialMatch(read_file(fs::path(*schedule).replace_extension(".txt")),
                             "<ErrorLog> (.*)", &error)) {
         test.reason += ": " + error;
       }
     }
-    findings.push_back({bugs > 0 ? "test-failed" : "test-not-run", report::Level::Error,
-                        fmt::format("{}: {}", test.name, test.reason), test.place});
+    test.findings.push_back({bugs > 0 ? "test-failed" : "test-not-run", report::Level::Error,
+                             fmt::format("{}: {}", test.name, test.reason), test.place});
+    save_schedule(test, options_.models);
   }
 
  private:
@@ -159,7 +158,6 @@ class RealChecker {
                  .time = time, .output = 256 * process::mebibyte, .disk = process::no_disk_limit}});
   }
 
-  const p::Project& project_;
   const Options& options_;
   process::Scratch scratch_;
   fs::path program_;
@@ -169,11 +167,13 @@ class RealChecker {
 }  // namespace
 
 void run_real_checker(const p::Project& project, const Options& options,
-                      std::span<TestResult> tests, std::vector<report::Finding>& findings) {
+                      std::span<TestResult> tests) {
   report::Progress progress("p check", tests.size());
   const RealChecker checker(project, options);
   for (TestResult& test : tests) {
-    checker.check(test, findings);
+    if (!test.is_elsewhere) {
+      checker.check(test);
+    }
     progress.advance();
   }
 }

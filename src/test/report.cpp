@@ -60,12 +60,27 @@ std::string missed_runs(const FileCoverage& file) {
   return fmt::format("{}", fmt::join(runs, ", "));
 }
 
+std::vector<report::Finding> findings_of(const Result& result) {
+  std::vector<report::Finding> findings = result.findings;
+  for (const TestResult& test : result.tests) {
+    std::ranges::copy(test.findings, std::back_inserter(findings));
+  }
+  for (const Site& site : result.sites) {
+    if (site.is_judged && !site.is_reached &&
+        (!site.outer || result.sites.at(*site.outer).is_reached)) {
+      findings.push_back(site.finding);
+    }
+  }
+  return findings;
+}
+
 class TestReport : public report::Report {
  public:
-  explicit TestReport(Result result) : result_(std::move(result)) {}
+  explicit TestReport(Result result)
+      : result_(std::move(result)), findings_(findings_of(result_)) {}
 
   std::string_view job() const override { return "test"; }
-  std::span<const report::Finding> findings() const override { return result_.findings; }
+  std::span<const report::Finding> findings() const override { return findings_; }
 
   void write_fields(report::JsonWriter& json) const override {
     json.objects_field("tests", result_.tests, [&](const TestResult& test) {
@@ -133,7 +148,7 @@ class TestReport : public report::Report {
  private:
   void print_unreached(report::Terminal& terminal) const {
     std::size_t count = 0;
-    for (const report::Finding& finding : result_.findings) {
+    for (const report::Finding& finding : findings_) {
       if (finding.is_in_summary && ++count <= most_notes_listed) {
         terminal.write("  " + finding.message)
             .line("  " + terminal.show(finding.place), Tone::Faint);
@@ -170,6 +185,7 @@ class TestReport : public report::Report {
   }
 
   Result result_;
+  std::vector<report::Finding> findings_;
 };
 
 }  // namespace

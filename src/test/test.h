@@ -11,6 +11,7 @@
 #include "lang/p/search/explore.h"
 #include "report/finding.h"
 #include "settings/settings.h"
+#include "shard/shard.h"
 
 namespace assay::test {
 
@@ -39,6 +40,7 @@ struct Options {
   bool only_lists = false;
   /// A package that cannot be tested is a finding, and the others go on.
   bool keep_going = false;
+  shard::Shard shard;
 };
 
 /// How a P test was explored.
@@ -49,6 +51,10 @@ struct Explored {
   double seconds = 0;
   std::size_t states = 0;
   bool is_complete = false;
+  bool is_out_of_time = false;
+  bool leaves_liveness_open = false;
+  /// Of a bug: the text to replay, and where that was saved.
+  std::string schedule;
   fs::path schedule_file;
   p::Trace trace;
 };
@@ -62,11 +68,27 @@ struct TestResult {
   std::string output;
   std::uint64_t steps = 0;
   std::optional<Explored> explored;
+  std::vector<report::Finding> findings;
+  /// Other shards run it.
+  bool is_elsewhere = false;
+};
+
+/// A state or handler of a P machine that some test may run.
+struct Site {
+  /// For if it is not reached.
+  report::Finding finding;
+  /// The one that must come first, among the result's sites.
+  std::optional<std::size_t> outer;
+  bool is_reached = false;
+  /// False once a search with its machine has stopped early.
+  bool is_judged = true;
 };
 
 struct Result {
   std::vector<TestResult> tests;
   std::vector<move::FileCoverage> coverage;
+  std::vector<Site> sites;
+  /// Other than those of tests and sites.
   std::vector<report::Finding> findings;
   std::vector<PassedOver> passed_over;
   double seconds = 0;

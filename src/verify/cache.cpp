@@ -1,29 +1,16 @@
 #include "verify/cache.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+
 #include <system_error>
 #include <utility>
 
 #include "base/text.h"
 #include "verify/certificates.h"
+#include "verify/stored.h"
 
 // Entries need no version of their own: their keys cover the assay binary that wrote them.
-// NOLINTBEGIN(misc-use-internal-linkage)
-namespace assay {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line, column)
-}  // namespace assay
-
 namespace assay::verify {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Link, name, place)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assumption, name, kind, chain, detail, full_name)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Claim, name, place, verdict, reason, evidence, assumptions)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Problem, verdict, rule, message, place, next_step)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpenGoal, claim, place, hypotheses, target, suggestions)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Certificate, kind, sha256, file)
-// NOLINTEND(misc-use-internal-linkage)
-
 namespace {
 
 using nlohmann::json;

@@ -126,6 +126,7 @@ std::vector<settings::Allowance> allowances_under(const Challenge& challenge,
       }
     }
   }
+  std::ranges::sort(allowances, {}, &settings::Allowance::axiom);
   return allowances;
 }
 

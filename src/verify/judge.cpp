@@ -48,6 +48,12 @@ Verdict best_verdict_on(const Assumption& assumption) {
   }
 }
 
+bool may_have_claims(const Checked& checked) {
+  return !checked.claims.empty() || std::ranges::any_of(checked.problems, [](const Problem& one) {
+    return one.verdict > Verdict::Vacuous;
+  });
+}
+
 void judge_file(FileResult& file, std::span<const settings::Allowance> allowances,
                 bool project_has_claims) {
   Checked& checked = file.checked;

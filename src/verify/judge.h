@@ -10,6 +10,9 @@ namespace assay::verify {
 /// The best that a claim which rests on this can be.
 Verdict best_verdict_on(const Assumption& assumption);
 
+/// A file that failed had no chance to show its claims.
+bool may_have_claims(const Checked& checked);
+
 void judge_file(FileResult& file, std::span<const settings::Allowance> allowances,
                 bool project_has_claims);
 void judge_run(Result& result);

@@ -118,7 +118,8 @@ void run_tasks(std::span<Task> tasks, Context& context) {
   // height is the longest run of work that waits for a task.
   std::vector<std::size_t> heights(tasks.size());
   for (const std::size_t index : order | std::views::reverse) {
-    heights[index] = std::max<std::size_t>(heights[index], tasks[index].entry ? 0 : 1);
+    const bool is_missing = tasks[index].is_needed && !tasks[index].entry;
+    heights[index] = std::max<std::size_t>(heights[index], is_missing ? 1 : 0);
     for (const std::size_t import : tasks[index].imports) {
       heights[import] = std::max(heights[import], heights[index] > 0 ? heights[index] + 1 : 0);
     }

@@ -20,6 +20,10 @@ struct Task {
   std::vector<std::size_t> imports;
   std::vector<std::size_t> importers;
 
+  /// A shard reports only its own files, and checks no others but those that they import.
+  bool is_own = true;
+  bool is_needed = true;
+
   Digest key;
   /// Set once the unit has its result.
   std::optional<CacheEntry> entry;

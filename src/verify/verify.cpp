@@ -1,14 +1,16 @@
 #include "verify/verify.h"
 
 #include <algorithm>
-#include <boost/pending/disjoint_sets.hpp>
+
 #include <cassert>
 #include <chrono>
 #include <deque>
 #include <map>
+#include <set>
 
 #include "base/budget.h"
 #include "verify/certificates.h"
+#include "verify/division.h"
 #include "verify/encoding.h"
 #include "verify/grading.h"
 #include "verify/history.h"
@@ -122,40 +124,18 @@ class Allowances {
   std::map<fs::path, std::vector<settings::Allowance>> by_folder_;
 };
 
-/// A file that failed had no chance to show its claims.
-bool may_have_claims(const Checked& checked) {
-  return !checked.claims.empty() || std::ranges::any_of(checked.problems, [](const Problem& one) {
-    return one.verdict > Verdict::Vacuous;
-  });
-}
-
-/// For each task, whether a file that was asked for in its project may have a claim. Loose files
-/// form a project with those that they import.
-std::vector<bool> in_project_with_claims(std::span<const Task> tasks) {
-  boost::disjoint_sets_with_storage<> groups(tasks.size());
-  std::map<std::pair<const Language*, fs::path>, std::size_t> projects;
+/// The groups in which a file that was asked for may have a claim.
+std::set<std::size_t> with_claims(std::span<const Task> tasks,
+                                  std::span<const std::size_t> groups) {
+  std::set<std::size_t> found;
   for (std::size_t index = 0; index < tasks.size(); ++index) {
     const Task& task = tasks[index];
-    if (!task.unit->project.empty()) {
-      groups.union_set(
-          index, projects.try_emplace({task.language, task.unit->project}, index).first->second);
-    }
-    for (const std::size_t import : task.imports) {
-      groups.union_set(index, import);
+    if (task.unit->requested &&
+        (!task.is_own || (task.entry && may_have_claims(task.entry->checked)))) {
+      found.insert(groups[index]);
     }
   }
-  std::vector<bool> group_has_claims(tasks.size());
-  for (std::size_t index = 0; index < tasks.size(); ++index) {
-    const Task& task = tasks[index];
-    if (task.unit->requested && task.entry && may_have_claims(task.entry->checked)) {
-      group_has_claims[groups.find_set(index)] = true;
-    }
-  }
-  std::vector<bool> answers(tasks.size());
-  for (std::size_t index = 0; index < tasks.size(); ++index) {
-    answers[index] = group_has_claims[groups.find_set(index)];
-  }
-  return answers;
+  return found;
 }
 
 void run_within_budget(std::span<Task> tasks, Context& context) {
@@ -175,7 +155,7 @@ void run_within_budget(std::span<Task> tasks, Context& context) {
 
 }  // namespace
 
-Result verify(Discovery discovery, const Options& options) {
+Result verify(Discovery discovery, const Options& options, shard::Shard shard) {
   assert(!discovery.files.empty());
   const auto start = std::chrono::steady_clock::now();
   const std::optional<Challenge> challenge = read_challenge(options);
@@ -191,6 +171,7 @@ Result verify(Discovery discovery, const Options& options) {
   const Task* challenge_task = challenge ? &plan_grading(*challenge, challenge_was_asked_for, tasks,
                                                          plan.units(), discovery.passed_over)
                                          : nullptr;
+  divide(tasks, shard, challenge_task);
   run_within_budget(tasks, context);
   if (challenge_task != nullptr) {
     require_fit_challenge(*challenge_task);
@@ -200,17 +181,21 @@ Result verify(Discovery discovery, const Options& options) {
                 .cross_checked = options.cross_check,
                 .passed_over = std::move(discovery.passed_over),
                 .allowances = allowances.all()};
-  const std::vector<bool> beside_claims = in_project_with_claims(tasks);
+  const std::vector<std::size_t> groups = groups_of(tasks);
+  const std::set<std::size_t> claiming = with_claims(tasks, groups);
   std::vector<store::Sample> samples;
   result.files.reserve(discovery.files.size());
   for (std::size_t index = 0; index < tasks.size(); ++index) {
     Task& task = tasks[index];
-    assert(task.entry);
-    if (task.unit->requested && task.entry) {
+    assert(task.entry || !task.is_needed);
+    if (task.unit->requested && !task.is_own) {
+      result.elsewhere.push_back(task.unit->path);
+    } else if (task.unit->requested && task.entry) {
       FileResult& file =
           result.files.emplace_back(FileResult{.path = task.unit->path,
                                                .language = task.language,
                                                .project = task.unit->project,
+                                               .group = groups[index],
                                                .checked = std::move(task.entry->checked),
                                                .from_cache = task.from_cache,
                                                .seconds = task.seconds});
@@ -219,14 +204,14 @@ Result verify(Discovery discovery, const Options& options) {
         file.checked.trust = trust_not_proved;
       }
       judge_file(file, allowances.of(file.path),
-                 beside_claims[index] || (discovery.is_partial && !file.project.empty()));
+                 claiming.contains(file.group) || (discovery.is_partial && !file.project.empty()));
       add_samples(file, task.memory, samples);
       suggester.suggest(task, file);
     }
   }
   context.store().record(samples);
   result.broken_pins = pins.broken();
-  assert(challenge || result.files.size() == discovery.files.size());
+  assert(challenge || result.files.size() + result.elsewhere.size() == discovery.files.size());
   if (challenge) {
     result.challenge = challenge->file;
     result.allowances = allowances_under(*challenge, result.files);

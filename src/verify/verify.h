@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "shard/shard.h"
 #include "verify/discovery.h"
 #include "verify/options.h"
 #include "verify/pins.h"
@@ -15,6 +16,8 @@ struct FileResult {
   fs::path path;
   const Language* language = nullptr;
   fs::path project;
+  /// The same for the files of a project, and for loose ones that import one another.
+  std::size_t group = 0;
   Checked checked;
   Verdict verdict = Verdict::Unknown;
   int trust = trust_not_proved;
@@ -31,6 +34,8 @@ struct Result {
   int min_trust = trust_not_proved;
   bool cross_checked = false;
   std::vector<FileResult> files;
+  /// Those that are left to other shards.
+  std::vector<fs::path> elsewhere;
   /// Of the provers that the results rest on.
   std::vector<BrokenPin> broken_pins;
   std::vector<PassedOver> passed_over;
@@ -44,6 +49,6 @@ struct Result {
 };
 
 /// There must be at least one file. Throws if the job cannot be done at all.
-Result verify(Discovery discovery, const Options& options);
+Result verify(Discovery discovery, const Options& options, shard::Shard shard = {});
 
 }  // namespace assay::verify

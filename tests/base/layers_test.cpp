@@ -7,10 +7,10 @@ namespace {
 /// A folder may include itself and those of a lower rank.
 const std::map<std::string, int, std::less<>>& ranks() {
   static const std::map<std::string, int, std::less<>> table{
-      {"base", 0},     {"process", 1}, {"store", 2},  {"report", 2}, {"smt", 2},
-      {"settings", 3}, {"lang", 4},    {"verify", 5}, {"test", 5},   {"mutate", 6},
-      {"mine", 7},     {"audit", 8},   {"server", 9}, {"mcp", 9},    {"capi", 9},
-      {"cli", 10},     {"agent", 3},   {"trace", 2},  {"port", 5},   {"tunnel", 7}};
+      {"base", 0},   {"process", 1}, {"store", 2}, {"report", 2}, {"smt", 2},   {"settings", 3},
+      {"lang", 4},   {"verify", 5},  {"test", 5},  {"mutate", 6}, {"mine", 7},  {"audit", 8},
+      {"server", 9}, {"mcp", 9},     {"capi", 9},  {"cli", 10},   {"agent", 3}, {"trace", 2},
+      {"port", 5},   {"tunnel", 7},  {"shard", 3}};
   return table;
 }
 

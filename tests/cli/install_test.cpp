@@ -78,7 +78,7 @@ TEST_F(Installed, SuitsActionlintAndPreCommit) {
   const Reply reply = work.shell(R"sh(set -e
     git config --global user.name t; git config --global user.email t@t.test
     mkdir -p .github/workflows tools/assay ../hooks
-    cp "$SOURCE/examples/ci/github.yml" .github/workflows; cp "$SOURCE/action.yml" tools/assay
+    cp "$SOURCE"/examples/ci/*.yml .github/workflows; cp "$SOURCE/action.yml" tools/assay
     git init -q; actionlint
     (cd ../hooks; cp "$SOURCE/.pre-commit-hooks.yaml" .; git init -q; git add .; git commit -qm t; git tag v1)
     echo "repos: [{repo: $HOME/hooks, rev: v1, hooks: [{id: assay}]}]" >.pre-commit-config.yaml

@@ -60,6 +60,12 @@ Suite::Suite(std::vector<Package> packages, const Options& options,
   limits.memory = settings.memory.value_or(limits.memory / process::mebibyte) * process::mebibyte;
 }
 
+void Suite::keep_tests(std::span<const std::size_t> kept) {
+  std::vector<UnitTest> tests;
+  std::ranges::transform(kept, std::back_inserter(tests), [&](auto at) { return tests_[at]; });
+  tests_ = std::move(tests);
+}
+
 Visits Suite::run(Workers& workers, bool records_coverage, const OnOutcome& on_outcome) const {
   Machine::Options options = machine_options_;
   options.records_coverage = records_coverage;

@@ -26,6 +26,9 @@ class Suite {
   std::span<const UnitTest> tests() const { return tests_; }
   const Machine::Options& machine_options() const { return machine_options_; }
 
+  /// Leaves only the tests at these indexes.
+  void keep_tests(std::span<const std::size_t> kept);
+
   using OnOutcome = std::function<void(std::size_t test, const Outcome&, World&)>;
   /// Runs each test once. `on_outcome` is called from several threads.
   Visits run(Workers& workers, bool records_coverage, const OnOutcome& on_outcome) const;

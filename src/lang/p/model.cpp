@@ -5,8 +5,9 @@
 
 namespace assay::p {
 
-Model::Model(const fs::path& path, const Choice& choice, const settings::Settings& settings)
-    : project_(read_project(path)),
+Model::Model(const fs::path& path, const Choice& choice, const settings::Settings& settings,
+             std::deque<Source> sources)
+    : project_(sources.empty() ? read_project(path) : Project{.path = path}),
       folder_(fs::is_directory(path) ? path : path.parent_path()),
       search_(choice.search.under(settings)),
       supplied_(choice.foreign.size()) {
@@ -14,10 +15,12 @@ Model::Model(const fs::path& path, const Choice& choice, const settings::Setting
     throw Error("only `assay test` searches exhaustively; name another --strategy");
   }
   constexpr std::string_view given_test = "tcAssertIn";
-  std::deque<Source> sources = read_sources(project_, choice.foreign);
-  if (!choice.main.empty()) {
-    sources.emplace_front("--assert-in", fmt::format("test {} [main = {}]: {};", given_test,
-                                                     choice.main, choice.module));
+  if (sources.empty()) {
+    sources = read_sources(project_, choice.foreign);
+    if (!choice.main.empty()) {
+      sources.emplace_front("--assert-in", fmt::format("test {} [main = {}]: {};", given_test,
+                                                       choice.main, choice.module));
+    }
   }
   Diagnostics diagnostics;
   program_ = p::compile(std::move(sources), supplied_, diagnostics, true);

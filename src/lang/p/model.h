@@ -27,8 +27,10 @@ struct Change {
 
 class Model {
  public:
-  /// Throws `Refusal` if it does not compile.
-  Model(const fs::path& path, const Choice& choice, const settings::Settings& settings);
+  /// Throws `Refusal` if it does not compile. Given the sources of another's program, it reads
+  /// none.
+  Model(const fs::path& path, const Choice& choice, const settings::Settings& settings,
+        std::deque<Source> sources = {});
 
   const Project& project() const { return project_; }
   const fs::path& folder() const { return folder_; }

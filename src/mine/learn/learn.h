@@ -11,7 +11,7 @@ struct Learned {
   std::vector<Candidate> invariants;
   /// The few likeliest to point to a bug, of those that held in almost every run.
   std::vector<Candidate> near;
-  std::vector<std::pair<std::string_view, std::size_t>> stages;
+  std::vector<std::pair<std::string, std::size_t>> stages;
 };
 
 Learned learn(const p::Model& model, const p::Plan& plan, Workers& workers,

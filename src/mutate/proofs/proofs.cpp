@@ -45,19 +45,20 @@ std::vector<verify::ProofFile> proofs_among(std::span<const fs::path> files) {
 Wording wording_of(const Mutant& mutant, const Logic& logic) {
   const std::string_view name = parts_of(mutant.function).second;
   const std::string text = in_brief(mutant.span.text());
+  const std::pair<std::string, std::string> comment(logic.comment);
   if (mutant.operator_name == negate_conclusion) {
     return {fmt::format("{} is vacuous: it is still proved with its conclusion `{}` negated", name,
                         text),
-            "look for the hypotheses that contradict each other", logic.comment};
+            "look for the hypotheses that contradict each other", comment};
   }
   if (mutant.operator_name == drop_hypothesis) {
     return {fmt::format("the hypothesis `{}` of {} is needless: without it, the proof still holds",
                         text, name),
-            "remove it, or check that the conclusion says all that you meant", logic.comment};
+            "remove it, or check that the conclusion says all that you meant", comment};
   }
   return {fmt::format("the theorems do not pin down {}: all are still proved when {}", name,
                       describe(mutant)),
-          "state a theorem that fails on it", logic.comment};
+          "state a theorem that fails on it", comment};
 }
 
 class Proofs : public Subject {
@@ -108,10 +109,10 @@ class Proofs : public Subject {
   }
   bool is_covered(const Mutant& /*mutant*/) const override { return true; }
 
-  bool judge_together(std::span<Mutant> mutants, Memo& memo) override {
+  bool judge_together(std::span<Mutant* const> mutants, Memo& memo) override {
     std::vector<Trial> trials;
-    for (Mutant& mutant : mutants) {
-      trials.push_back({&mutant, origins_[mutant.unit].file, origins_[mutant.unit].part});
+    for (Mutant* mutant : mutants) {
+      trials.push_back({mutant, origins_[mutant->unit].file, origins_[mutant->unit].part});
     }
     judge(trials, memo);
     // A hypothesis may be all that gives a variable its type.

@@ -20,6 +20,8 @@ struct Search {
   Bounds bounds;
   /// 0 for as many as there is time for.
   std::optional<std::uint64_t> schedules;
+  /// Sampling starts at the schedule of this number, and ends where it would have.
+  std::uint64_t first_schedule = 0;
   std::uint64_t seed = 0;
   std::size_t memory = std::size_t{256} << 20;
   std::chrono::duration<double> time{300};
@@ -32,6 +34,7 @@ struct Search {
 };
 
 struct Exploration {
+  /// With those before the first.
   std::uint64_t schedules = 0;
   std::uint64_t steps = 0;
   /// How many reached the step bound.

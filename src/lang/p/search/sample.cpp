@@ -32,8 +32,11 @@ class Sampling {
                             ? Runner::never / 2
                             : search.schedules.value_or(Search::default_schedules)),
         most_steps_(search.schedules ? Runner::never : Search::default_steps),
+        next_(search.first_schedule),
         end_(most_schedules_),
-        first_visits_(program.sites.size(), Runner::never) {}
+        first_visits_(program.sites.size(), Runner::never) {
+    result.schedules = search.first_schedule;
+  }
 
   void run(Workers& workers) {
     if (search_.strategy.kind == Strategy::Kind::Mix ||
@@ -114,7 +117,8 @@ class Sampling {
 
   double share() const {
     return std::min(
-        1.0, std::max(static_cast<double>(result_.schedules) / static_cast<double>(most_schedules_),
+        1.0, std::max(static_cast<double>(result_.schedules - search_.first_schedule) /
+                          static_cast<double>(most_schedules_ - search_.first_schedule),
                       static_cast<double>(result_.steps) / static_cast<double>(most_steps_)));
   }
 
@@ -127,7 +131,7 @@ class Sampling {
   std::uint64_t most_schedules_;
   std::uint64_t most_steps_;
   std::uint64_t length_ = 1;
-  std::atomic<std::uint64_t> next_ = 0;
+  std::atomic<std::uint64_t> next_;
   /// No schedule from this one on is wanted.
   std::atomic<std::uint64_t> end_;
   std::mutex mutex_;

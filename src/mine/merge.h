@@ -1,0 +1,12 @@
+#pragma once
+
+#include "mine/mine.h"
+
+namespace assay::mine {
+
+/// Leaves the result fit to be shown as a share.
+shard::State take_state(Result& result, const Options& options);
+/// Runs the model, from the sources that the shards hold, on so many `jobs`.
+Result merge(std::span<const shard::State> shards, std::optional<unsigned> jobs);
+
+}  // namespace assay::mine
