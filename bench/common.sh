@@ -26,10 +26,30 @@ measure() {
 
 median_seconds() { sort -g "$work/$1.runs" | awk '{ runs[NR] = $1 } END { print runs[int((NR + 1) / 2)] }'; }
 
+peak_megabytes() { awk '$2 > peak { peak = $2 } END { print int(peak / 1024) }' "$work/$1.runs"; }
+
 # row NAME BASE: NAME's median time, as a multiple of BASE's, and its peak memory.
 row() {
-  awk -v name="$1" -v seconds="$(median_seconds "$1")" -v base="$(median_seconds "$2")" '
-    $2 > peak { peak = $2 }
-    END { printf "  %-16s %9.3f s %9.2fx %7d MB\n", name, seconds, seconds / base, peak / 1024 }
-  ' "$work/$1.runs"
+  awk -v name="$1" -v seconds="$(median_seconds "$1")" -v base="$(median_seconds "$2")" \
+    -v peak="$(peak_megabytes "$1")" \
+    'BEGIN { printf "  %-16s %9.3f s %9.2fx %7d MB\n", name, seconds, seconds / base, peak }'
+}
+
+start_server() {
+  coproc serving { exec "$assay" serve --port 0 -j 1; }
+  server=$!
+  trap 'kill "$server"; wait "$server"; rm -rf "$work"' EXIT
+  read -r _ _ _ address <&"${serving[0]}"
+}
+
+# ask NAME PROVER FILE: adds the seconds of one request to NAME's record, and to that of NAME-added
+# those that were not spent in the job.
+ask() {
+  local seconds
+  jq -Rs --arg prover "$2" '{$prover, content: .}' "$3" >"$work/request"
+  seconds=$(curl -sS --noproxy '*' -o "$work/answer" -w '%{time_total}' \
+    --data-binary "@$work/request" "$address/api/verify")
+  jq -e .valid "$work/answer" >/dev/null
+  echo "$seconds 0" >>"$work/$1.runs"
+  jq -r --argjson all "$seconds" '"\($all - .proof_time_ms / 1000) 0"' "$work/answer" >>"$work/$1-added.runs"
 }

@@ -92,9 +92,7 @@ p::Choice choice_of(const Arguments& arguments) {
 std::optional<int> show_document(const fs::path& file, const Arguments& arguments) {
   const std::string text = read_file(file);
   shard::require_whole(text, file);
-  const bool converts =
-      arguments.json || arguments.shows_all ||
-      !(arguments.html + arguments.sarif + arguments.junit + arguments.markdown).empty();
+  const bool converts = arguments.json || arguments.shows_all || !arguments.report_files().empty();
   const std::string_view head = std::string_view(text).substr(0, 100);
   if (!converts && (!contains(head, "\"job\"") || contains(head, "\"mutate\""))) {
     return std::nullopt;

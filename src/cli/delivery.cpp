@@ -16,6 +16,12 @@
 
 namespace assay::cli {
 
+std::vector<std::string> CommonArguments::report_files() const {
+  std::vector<std::string> files{html, sarif, junit, markdown};
+  std::erase(files, "");
+  return files;
+}
+
 std::string_view assay_version() { return ASSAY_VERSION; }
 
 fs::path existing_path(const std::string& given) {
@@ -103,7 +109,7 @@ void print_failure(const std::exception& error) {
 
 void write_reports(const report::Report& result, const CommonArguments& arguments,
                    const settings::Settings& settings, const report::PathStyle& paths) {
-  if ((arguments.html + arguments.sarif + arguments.junit + arguments.markdown).empty()) {
+  if (arguments.report_files().empty()) {
     return;
   }
   const report::Document document = document_of(result, paths);

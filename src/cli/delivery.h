@@ -20,6 +20,9 @@ struct CommonArguments {
   std::string sarif;
   std::string junit;
   std::string markdown;
+
+  /// Those that were asked for.
+  std::vector<std::string> report_files() const;
 };
 
 /// Such as "0.1.0".

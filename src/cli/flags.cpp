@@ -22,9 +22,8 @@ void add_report_files(CLI::App& app, CommonArguments& arguments) {
                        const char* help) {
     const auto take = [&arguments, &target, mark](const std::string& file) {
       require_own(file, mark);
-      for (const std::string& other :
-           {arguments.html, arguments.sarif, arguments.junit, arguments.markdown}) {
-        if (!other.empty() && absolute_path(other) == absolute_path(file)) {
+      for (const std::string& other : arguments.report_files()) {
+        if (absolute_path(other) == absolute_path(file)) {
           throw Error("two reports cannot both go to {}", file);
         }
       }
