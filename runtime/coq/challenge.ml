@@ -60,13 +60,27 @@ let counterparts (libraries : Libraries.t list) (wanted : KerName.t) : KerName.t
   |> List.map (fun (one : Libraries.t) -> name_in one.summary.name (Compare.labels_of wanted))
   |> List.filter (fun name -> Option.has_some (Compare.lookup name))
 
+(* The unnamed goals beside one. *)
+let goals_beside (given : KerName.t) : KerName.t list =
+  let path = KerName.modpath given in
+  Option.cata (fun (view : Views.t) -> Label.Map.bindings view.declarations) [] (Views.find path)
+  |> List.filter_map (fun (label, _) -> if Compare.is_unnamed label then Some (KerName.make path label) else None)
+
 (* The outcome for each statement, and the solution's axioms that are the very ones permitted. *)
 let compare_with (libraries : Libraries.t list) : outcome list * KerName.t list =
   Compare.pairing := Compare.unpaired;
   let outcome wanted =
     match counterparts libraries wanted with
     | [] -> Missing
-    | given :: _ -> Found (given, Compare.difference ~as_theorem:true wanted given)
+    | given :: _ -> (
+        let difference = Compare.difference ~as_theorem:true wanted in
+        let others = if Compare.is_unnamed (KerName.label wanted) then goals_beside given else [] in
+        match difference given with
+        | None -> Found (given, None)
+        | found -> (
+            match List.find_opt (fun other -> difference other = None) others with
+            | Some other -> Found (other, None)
+            | None -> Found (given, found)))
   in
   let outcomes = List.map outcome !statements in
   let permitted wanted =

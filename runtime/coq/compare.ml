@@ -47,6 +47,13 @@ let rec path_in_library : ModPath.t -> Label.t list = function
   | MPfile _ | MPbound _ -> []
 
 let labels_of (name : KerName.t) = path_in_library (KerName.modpath name) @ [ KerName.label name ]
+
+(* Coq numbers each `Goal` in its module, so a solution's may come under other numbers. *)
+let is_unnamed (label : Label.t) : bool = CString.is_prefix "Unnamed_thm" (Label.to_string label)
+
+let named_alike (a : KerName.t) (b : KerName.t) : bool =
+  CList.equal (fun x y -> Label.equal x y || (is_unnamed x && is_unnamed y)) (labels_of a) (labels_of b)
+
 let is_installed (library : Libraries.t) = not (CString.is_prefix !build_tree library.file)
 
 (* Whether both sides have the same installed library by this name, over the same imports. *)
@@ -216,7 +223,7 @@ and compare_declarations ~(as_theorem : bool) (wanted : KerName.t) (given : KerN
   let pair_one_to_one () =
     let installed name = is_installed (DPmap.find (library_of name) !Libraries.loaded) in
     let is_free map key value = Option.cata (KerName.equal value) true (KNmap.find_opt key map) in
-    require (labels_of wanted = labels_of given);
+    require (named_alike wanted given);
     require (not (installed given || in_challenge (fun () -> installed wanted)));
     require (is_free !pairing.forth wanted given && is_free !pairing.back given wanted);
     pairing :=

@@ -319,6 +319,15 @@ TEST_F(CoqChallenge, ImportsAreComparedAndHolesAreNotInherited) {
   EXPECT_EQ(allowed.claim("S.Proofs.t").at("file"), "Proofs.v");
 }
 
+TEST_F(CoqChallenge, AGoalIsKnownByItsStatement) {
+  work.write("Problem.v", "Goal 1 = 1. Admitted.\nGoal 2 = 2. Admitted.\n");
+  expect_grades(work, ".v",
+                "Goal True. trivial. Qed.\nGoal 1 = 1. trivial. Qed.\nGoal 2 = 2. easy. Qed.\n",
+                {{"Honest", "proved", "", {}},
+                 {"Lazy", "incomplete", "", {"easy. Qed", "Admitted"}},
+                 {"Other", "rejected", "its statement", {"2 = 2", "1 = 1"}}});
+}
+
 TEST_F(CoqChallenge, AProofMayDoWithoutSectionVariables) {
   const std::string problem =
       "Section S. Variables a b : nat. Hypothesis low : a < b. Hypothesis high : b < 9.\n"
