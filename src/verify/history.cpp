@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "verify/languages.h"
 
 namespace assay::verify {
@@ -137,9 +138,13 @@ void add_samples(const FileResult& file, std::uint64_t memory,
     effort.memory = memory;
   }
   for (const Effort& effort : efforts) {
+    // Why3 names itself before its solver, but not under --cross-check.
+    constexpr std::string_view with = " with ";
+    const std::string tool =
+        effort.tool.substr(contains(effort.tool, with) ? effort.tool.find(with) + with.size() : 0);
     samples.push_back({.language = std::string(file.language->name),
-                       .prover = effort.tool.substr(0, effort.tool.find(' ')),
-                       .version = effort.tool,
+                       .prover = tool.substr(0, tool.find(' ')),
+                       .version = tool,
                        .outcome = std::string(effort.met_limit ? limit : name_of(effort.verdict)),
                        .trust = std::min(effort.trust, file.checked.trust),
                        .seconds = effort.seconds,

@@ -31,6 +31,23 @@ TEST(History, CountsFreshRunsOfEachSolver) {
   EXPECT_THAT(workspace.run({"report", "--provers"}).out, HasSubstr("Pareto"));
 }
 
+TEST(History, NamesEachOfWhy3sSolversOnce) {
+  REQUIRE_TOOL("why3");
+  REQUIRE_TOOL("z3");
+  const Workspace workspace;
+  workspace.write("a.mlw", "module M use int.Int goal g: forall x: int. x < x + 1 end\n");
+  workspace.verify();
+  workspace.verify({"--cross-check"});
+  const Reply reply = workspace.run({"report", "--provers", "--json"});
+  std::vector<int> runs;
+  for (const Json& row : reply.json.at("provers")) {
+    if (row.at("version").get<std::string>().find("z3") != std::string::npos) {
+      runs.push_back(row.at("runs"));
+    }
+  }
+  EXPECT_THAT(runs, ElementsAre(2));
+}
+
 TEST(History, RanksSuggestsAndFindsTheParetoFront) {
   const std::vector samples{
       sample("flaky", "limit", 300, 1, 1), sample("flaky", "proved", 9, 1),
