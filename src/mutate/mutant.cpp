@@ -1,7 +1,5 @@
 #include "mutate/mutant.h"
 
-#include <cmath>
-
 namespace assay::mutate {
 namespace {
 
@@ -30,11 +28,6 @@ Tally tally_of(std::span<const Mutant> mutants) {
     tally.add(mutant);
   }
   return tally;
-}
-
-std::string as_percentage(std::optional<double> share) {
-  constexpr double rounding_error = 1e-9;
-  return share ? fmt::format("{:.1f}%", std::floor(*share * 1000 + rounding_error) / 10) : "-";
 }
 
 std::pair<std::string_view, std::string_view> parts_of(std::string_view function) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "report/wording.h"
 
 namespace assay::mutate {
 
@@ -91,8 +92,7 @@ class Tally {
 
 Tally tally_of(std::span<const Mutant> mutants);
 
-/// Rounded down, so that only a perfect score shows as 100%.
-std::string as_percentage(std::optional<double> share);
+using report::as_percentage;
 
 /// The module, then the function.
 std::pair<std::string_view, std::string_view> parts_of(std::string_view function);

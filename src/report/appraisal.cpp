@@ -3,10 +3,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 
+#include "base/budget.h"
 #include "base/text.h"
+#include "report/wording.h"
 
 namespace assay::report {
 namespace {
@@ -16,6 +17,8 @@ using Items = std::vector<const Document*>;
 /// An appraisal, with the files and folders whose findings are its own.
 struct Piece : Appraisal {
   std::vector<std::string> paths;
+  /// One of its proofs or tests did not pass.
+  bool falls_short = false;
 };
 
 /// Such as "3 killed, 1 survived", in the order of `values`.
@@ -26,7 +29,9 @@ std::string tally(const Items& items, const char* field,
     const auto count =
         std::ranges::count(items, value, [&](const Document* one) { return text_in(*one, field); });
     if (count > 0) {
-      parts.push_back(fmt::format("{} {}", count, value));
+      const bool is_plural_verb = count > 1 && (value == "holds" || value == "fails");
+      parts.push_back(
+          fmt::format("{} {}", count, value.substr(0, value.size() - (is_plural_verb ? 1 : 0))));
     }
   }
   return fmt::to_string(fmt::join(parts, ", "));
@@ -62,8 +67,7 @@ auto find_holder(Map& by_path, fs::path path) {
 }
 
 std::string proof_worth(const Items& files) {
-  constexpr std::array<std::string_view, 7> verdicts{
-      "proved", "conditional", "vacuous", "unknown", "incomplete", "refuted", "rejected"};
+  const auto& verdicts = proof_verdicts;
   const auto* worst = verdicts.begin();
   int trust = 5;
   std::size_t claims = 0;
@@ -103,6 +107,7 @@ std::vector<Piece> proofs(const Document& job) {
     }
     piece.claims = fmt::format("{} in {}", count_of(claims, "claim"), group.second);
     piece.worth = proof_worth(files);
+    piece.falls_short = !piece.worth.starts_with(proof_verdicts.front());
   }
   return pieces;
 }
@@ -115,14 +120,17 @@ std::vector<Piece> tests(const Document& job) {
   std::vector<Piece> pieces;
   for (const auto& [package, items] : packages) {
     std::uint64_t schedules = 0;
+    bool falls_short = false;
     for (const Document* test : items) {
       schedules += test->value("schedules", std::uint64_t{0});
+      falls_short = falls_short || text_in(*test, "result") != "pass";
     }
     pieces.push_back({{.path = package,
                        .claims = count_of(items.size(), "test"),
                        .worth = tally(items, "result", {"pass", "fail", "not-run"}) +
                                 (schedules == 0 ? "" : " in " + count_of(schedules, "schedule"))},
-                      {home_of(package)}});
+                      {home_of(package)},
+                      falls_short});
   }
   return pieces;
 }
@@ -141,11 +149,8 @@ std::vector<Piece> mutants(const Document& job) {
   std::vector<Piece> pieces;
   for (const Document& score : list_in(job, "scores")) {
     const std::string path = text_in(score, "path");
-    // Rounded down, so that only a perfect score shows as 100%.
     const std::string share =
-        score.at("score").is_number()
-            ? fmt::format("{:.1f}%", std::floor(score.at("score").get<double>() * 1000 + 1e-9) / 10)
-            : "no score";
+        score.at("score").is_number() ? as_percentage(score.at("score").get<double>()) : "no score";
     pieces.push_back({{.path = path,
                        .claims = fmt::format("its {} notice faults", text_in(job, "against")),
                        .worth = fmt::format("{}; {}", share,
@@ -194,9 +199,9 @@ void share_findings(const Document& job, std::vector<Piece>& pieces) {
     const Level level = level_of(*finding);
     const std::string file = text_in(*finding, "file");
     auto holder = find_holder(by_path, file);
-    if (holder == by_path.end() && level != Level::Note) {
+    if (holder == by_path.end() && (level != Level::Note || finding->contains("accepted"))) {
       holder = by_path.emplace(file.empty() ? "." : file, pieces.size()).first;
-      pieces.push_back({{.path = holder->first, .worth = text_in(*finding, "rule")}});
+      pieces.push_back({{.path = holder->first, .worth = text_in(*finding, "rule")}, {}, true});
     }
     if (holder != by_path.end() && finding->contains("accepted") &&
         pieces[holder->second].next_step.empty()) {
@@ -210,6 +215,13 @@ void share_findings(const Document& job, std::vector<Piece>& pieces) {
       pieces[holder->second].next_step =
           fmt::format("{}: {}", place_text(*finding),
                       step.empty() ? message.substr(0, message.find('\n')) : step);
+    }
+  }
+  // Its findings may be accepted, or lie in a file of another piece's.
+  const bool has_error = count_where(list_in(job, "findings"), "level", name_of(Level::Error)) > 0;
+  for (Piece& piece : pieces) {
+    if (piece.falls_short && piece.level == Level::Note) {
+      piece.level = has_error && piece.next_step.empty() ? Level::Error : Level::Warning;
     }
   }
 }
@@ -234,6 +246,10 @@ std::vector<Appraisal> appraise(const Document& document) {
   }
   std::ranges::stable_sort(all, std::greater(), &Appraisal::level);
   return all;
+}
+
+bool must_be_said(std::string_view rule) {
+  return rule == "allowed-axiom" || rule == budget_rule || rule == "unaffected";
 }
 
 }  // namespace assay::report

@@ -28,9 +28,7 @@ class Overview : public Report {
         shows_all_(shows_all) {
     std::size_t errors = 0;
     for (Finding& finding : findings_) {
-      // What was let pass must never go unsaid.
-      const bool is_shown = shows_all || finding.rule == "allowed-axiom" ||
-                            finding.rule == "budget" || finding.rule == "unaffected" ||
+      const bool is_shown = shows_all || must_be_said(finding.rule) ||
                             (finding.level == Level::Error && ++errors <= most_findings);
       finding.is_in_summary = !is_shown;
     }

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 
+#include "report/wording.h"
+
 namespace assay::verify {
 
 std::string_view name_of(Verdict verdict) {
-  constexpr std::array<std::string_view, 7> names{"proved",     "conditional", "vacuous", "unknown",
-                                                  "incomplete", "refuted",     "rejected"};
-  return names.at(static_cast<std::size_t>(verdict));
+  return report::proof_verdicts.at(static_cast<std::size_t>(verdict));
 }
 
 std::string_view name_of(Assumption::Kind kind) {

@@ -125,6 +125,26 @@ TEST(Reports, KeepUsersTextAsText) {
   }
 }
 
+TEST(Reports, ShowNothingAsGoodThatWasCutAllowedOrFailed) {
+  const Workspace work;
+  work.write(".env", "hidden_word\n");
+  work.write("r.json", R"({"schema": 1, "job": "audit",
+    "findings": [{"rule": "allowed-axiom", "level": "note", "message": "the axiom a is allowed"},
+                 {"rule": "rejected", "level": "error", "message": "no", "file": ".env", "line": 1}],
+    "unfinished": [{"job": "mutate", "level": "warning", "reason": "the budget ran out"}],
+    "jobs": [{"job": "mine", "candidates": [{"verdict": "holds"}, {"verdict": "holds"}, {"verdict": "fails"}]},
+             {"job": "test", "findings": [{"rule": "test-failed", "level": "error", "file": "m.p"}],
+              "tests": [{"package": "a.pproj", "result": "pass"}, {"package": "b.pproj", "result": "fail"}]}]})");
+  ASSERT_EQ(with_reports(work, {"report", "r.json"}).status, 0);
+  const std::string summary = read_file(work.path() / "r.md");
+  for (const char* part :
+       {"| **error** | `test` | `b.pproj`", "the axiom a is allowed", "2 hold, 1 fails"}) {
+    EXPECT_THAT(summary, HasSubstr(part));
+  }
+  EXPECT_EQ(junit_of(work).at("cases").at("budget at mutate"), "skipped");
+  EXPECT_THAT(read_file(work.path() / "r.html"), Not(HasSubstr("hidden_word")));
+}
+
 TEST(Reports, OverwriteNoFileOfTheUsers) {
   const Workspace work;
   work.write("a.smt2", proved_smt);

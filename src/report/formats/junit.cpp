@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/budget.h"
 #include "report/formats/cases.h"
 #include "report/formats/formats.h"
 #include "report/html.h"
@@ -19,7 +20,9 @@ class Suite {
       add(one, has_failed);
     }
     for (const Document& finding : list_in(job, "findings")) {
-      if (gates(finding) && !failed_places_.contains(place_text(finding))) {
+      // What the budget cut shows as skipped, where it does not fail.
+      if (gates(finding) ? !failed_places_.contains(place_text(finding))
+                         : text_in(finding, "rule") == budget_rule) {
         add_finding(finding);
       }
     }
@@ -45,7 +48,7 @@ class Suite {
       detail += '\n' + text_in(evidence, "text");
     }
     add({name_, text_in(finding, "rule") + " at " + place_text(finding), text_in(finding, "rule"),
-         detail, &finding, Level::Error},
+         detail, &finding, level_of(finding)},
         true);
   }
 
@@ -86,10 +89,11 @@ std::string as_junit(const Document& document, FailOn threshold) {
   std::vector<const Document*> jobs = jobs_in(document);
   Document unfinished{{"job", "audit"}};
   for (const Document& job : list_in(document, "unfinished")) {
-    unfinished["findings"].push_back({{"rule", text_in(job, "job")},
-                                      {"level", text_in(job, "level")},
-                                      {"message", text_in(job, "reason")},
-                                      {"file", "."}});
+    unfinished["findings"].push_back(
+        {{"rule", level_of(job) == Level::Error ? "unfinished" : budget_rule},
+         {"level", text_in(job, "level")},
+         {"message", text_in(job, "reason")},
+         {"file", text_in(job, "job")}});
   }
   if (unfinished.contains("findings") || jobs.empty()) {
     jobs.push_back(&unfinished);

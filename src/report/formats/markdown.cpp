@@ -55,10 +55,14 @@ std::string as_markdown(const Document& document) {
                            cell(one.path), cell(one.claims), cell(one.worth), cell(one.next_step));
       });
   std::vector<const Document*> findings = ranked_findings(document);
-  std::erase_if(findings, [](const Document* one) { return level_of(*one) == Level::Note; });
+  const auto rest = std::ranges::stable_partition(
+      findings, [](const Document* one) { return must_be_said(text_in(*one, "rule")); });
+  findings.erase(std::ranges::find(rest, Level::Note, [](auto* one) { return level_of(*one); }),
+                 findings.end());
   add_table(text, "\n| | Place | Finding |\n|---|---|---|\n", findings, [](const Document* one) {
-    return fmt::format("| {} | {} | {} |", mark_of(level_of(*one)), cell(place_text(*one)),
-                       cell(text_in(*one, "message")));
+    const Level level = level_of(*one);
+    return fmt::format("| {} | {} | {} |", level == Level::Note ? name_of(level) : mark_of(level),
+                       cell(place_text(*one)), cell(text_in(*one, "message")));
   });
   return text;
 }

@@ -74,10 +74,13 @@ std::string finding_of(const Document& finding) {
 }
 
 /// A finding's place may have been chosen by the audited file, and the page may be published.
+/// Secrets lie outside the tree, and in hidden files such as .env and .git/config.
 std::optional<Source> quotable(const std::string& file, const fs::path& root) {
   std::error_code fault;
   const fs::path real = fs::canonical(root / file, fault);
-  if (fault || !is_within(real, root) || !fs::is_regular_file(real, fault)) {
+  if (fault || !is_within(real, root) ||
+      contains(real.native().substr(root.native().size()), "/.") ||
+      !fs::is_regular_file(real, fault)) {
     return std::nullopt;
   }
   try {
