@@ -1,6 +1,7 @@
 #include "audit/audit.h"
 
 #include <algorithm>
+#include <map>
 
 #include "audit/jobs.h"
 #include "audit/reach.h"
@@ -60,6 +61,13 @@ class Audit {
 
   JobResult result() {
     const std::vector<std::vector<fs::path>> shares = share_out();
+    for (std::size_t at = 0; at < shares.size(); ++at) {
+      for (const fs::path& project : shares[at]) {
+        if (can_recall(jobs()[at]) && !sources_.contains(project)) {
+          sources_[project] = name_sources(project, options_.move.load);
+        }
+      }
+    }
     {
       const auto budget = run_.end ? std::make_unique<Budget>(*run_.end) : nullptr;
       for (std::size_t at = 0; at < shares.size(); ++at) {
@@ -99,9 +107,8 @@ class Audit {
       const Job& job = jobs()[at];
       const auto is_touched = [&](const fs::path& one) { return reach.touches(one); };
       if (job.is_indivisible) {
-        // A file that has gone is in no share.
-        if (std::ranges::none_of(shares[at], is_touched) &&
-            std::ranges::none_of(reach.changed(), job.wants)) {
+        // No share holds a file that has gone, or one that says where imports lead.
+        if (std::ranges::none_of(shares[at], is_touched) && !is_touched(run_.path)) {
           left_out.insert(shares[at].begin(), shares[at].end());
           shares[at].clear();
         }
@@ -131,8 +138,10 @@ class Audit {
         results_.push_back(*std::move(result));
       }
     } catch (const OutOfBudget&) {
+      // With no result at all, there is no evidence for a pass.
+      const bool gates = job.gates || options_.min_score || results_.empty();
       fail({.rule = budget_rule,
-            .level = job.gates || options_.min_score ? Level::Error : Level::Warning,
+            .level = gates ? Level::Error : Level::Warning,
             .message =
                 fmt::format("the budget ran out {} {}", was_spent ? "before" : "during", job.name),
             .next_step = budget_next_step});
@@ -152,10 +161,12 @@ class Audit {
       return JobResult{document_of(*result, paths_),
                        options_.illustrates ? result->illustrate(paths_) : ""};
     };
-    const bool fetches = options_.move.load.fetching != move::LoadOptions::Fetching::Never;
-    return job.can_be_recalled && options_.use_cache && !fetches
-               ? audit::recall_or_run(store_, key_for(job, share), run)
-               : run();
+    return can_recall(job) ? audit::recall_or_run(store_, key_for(job, share), start_, run) : run();
+  }
+
+  bool can_recall(const Job& job) const {
+    return job.can_be_recalled && options_.use_cache &&
+           options_.move.load.fetching == move::LoadOptions::Fetching::Never;
   }
 
   Digest key_for(const Job& job, std::span<const fs::path> share) {
@@ -163,13 +174,8 @@ class Audit {
     std::string key =
         fmt::format("{} {} {} {}", settings.seed.value_or(0), settings.timeout.value_or(0),
                     settings.memory.value_or(0), options_.illustrates);
-    for (const fs::path& file : share) {
-      key += '\0' + file.native();
-    }
-    // A first source in a folder lies beside nothing that was read.
-    for (const fs::path& file : run_.files) {
-      const std::string extension = lower_case(file.extension().native());
-      key += extension == ".move" || extension == ".p" ? '\1' + file.native() : "";
+    for (const fs::path& project : share) {
+      key += sources_.at(project);
     }
     const auto solver = process::find_tool("z3");
     return digest_parts({"audit", job.name, store_.fingerprint("/proc/self/exe"),
@@ -205,6 +211,8 @@ class Audit {
   report::PathStyle paths_;
   Run run_;
   store::Store store_{store::cache_folder()};
+  std::chrono::system_clock::time_point start_ = std::chrono::system_clock::now();
+  std::map<fs::path, Digest> sources_;
   OwnReport report_;
   std::vector<JobResult> results_;
 };

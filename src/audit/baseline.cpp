@@ -19,18 +19,35 @@ using report::text_in;
 constexpr int format_version = 1;
 
 /// To accept one of these would let all that was not checked pass unseen.
-bool can_accept(const Document& finding) {
-  const std::string rule = text_in(finding, "rule");
+bool leaves_unchecked(const Document& finding) {
+  static const std::set<std::string> rules{budget_rule,   "broken-pin",  "cannot-run",
+                                           "bad-package", "bad-project", "missing-library"};
   // A package whose test fails cannot be mutated, and that test has a finding of its own.
   const bool follows_from_test = text_in(finding, "file") != "." &&
                                  text_in(finding, "message").starts_with("mutate could not run");
-  return report::level_of(finding) != report::Level::Note && rule != budget_rule &&
-         rule != "broken-pin" && (rule != "cannot-run" || follows_from_test);
+  return rules.contains(text_in(finding, "rule")) && !follows_from_test;
+}
+
+bool can_accept(const Document& finding) {
+  return report::level_of(finding) != report::Level::Note && !leaves_unchecked(finding);
+}
+
+std::string words_of(std::string_view text) {
+  return fmt::to_string(fmt::join(split(without_byte_order_mark(text)), " "));
 }
 
 class Namer {
  public:
-  explicit Namer(fs::path root) : root_(std::move(root)) {}
+  Namer(const Document& audit, fs::path root) : root_(std::move(root)) {
+    for (const Document* job : report::jobs_in(audit)) {
+      for (const Document& file : report::list_in(*job, "results")) {
+        if (const std::string verdict = text_in(file, "verdict");
+            verdict == "unknown" || verdict == "rejected") {
+          cut_short_.insert(text_in(file, "path"));
+        }
+      }
+    }
+  }
 
   /// What the baseline holds for the finding. Equal ones have equal texts.
   std::string entry_for(const Document& finding) {
@@ -39,9 +56,9 @@ class Namer {
     std::string grounds;
     for (const Document& evidence : report::list_in(finding, "evidence")) {
       const std::string text = text_in(evidence, "text");
-      grounds += text.starts_with("rests on") ? text : "";
+      grounds += text.starts_with("rests on") || text.starts_with("and on") ? text : "";
     }
-    const std::string code = fmt::to_string(fmt::join(split(line_of(finding)), " "));
+    const std::string code = words_of(code_of(finding));
     return Document{{"file", file},
                     {"rule", text_in(finding, "rule")},
                     {"message", steady(text_in(finding, "message"))},
@@ -58,28 +75,27 @@ class Namer {
     return message;
   }
 
-  std::string_view line_of(const Document& finding) {
+  std::string_view code_of(const Document& finding) {
     const fs::path file = root_ / text_in(finding, "file");
-    if (finding.contains("whole_file")) {
+    const bool takes_all = cut_short_.contains(text_in(finding, "file"));
+    std::error_code absent;
+    if ((finding.contains("whole_file") && !takes_all) || !fs::is_regular_file(file, absent)) {
       return {};
     }
-    std::error_code absent;
-    if (!sources_.contains(file) && fs::is_regular_file(file, absent)) {
-      sources_.emplace(file, Source(file));
-    }
-    return sources_.contains(file)
-               ? without_byte_order_mark(sources_.at(file).line(finding.value("line", 1)))
-               : "";
+    const Source& source = sources_.try_emplace(file, file).first->second;
+    return takes_all ? source.text() : source.line(finding.value("line", 1));
   }
 
   fs::path root_;
+  /// Proofs whose check may have stopped early, so that a new fault in them would have no finding.
+  std::set<std::string> cut_short_;
   std::map<fs::path, Source> sources_;
 };
 
 }  // namespace
 
 std::string as_baseline(const Document& audit, const fs::path& root) {
-  Namer namer(root);
+  Namer namer(audit, root);
   std::multiset<std::string> entries;
   for (const Document& finding : report::list_in(audit, "findings")) {
     if (can_accept(finding)) {
@@ -89,6 +105,10 @@ std::string as_baseline(const Document& audit, const fs::path& root) {
   // A line for each, in order, so that a change to it is easy to review and to merge.
   return fmt::format("{{{}: {}, \"findings\": [\n{}\n]}}\n", baseline_mark, format_version,
                      fmt::join(entries, ",\n"));
+}
+
+bool is_complete(const Document& audit) {
+  return std::ranges::none_of(report::list_in(audit, "findings"), leaves_unchecked);
 }
 
 Baseline::Baseline(std::string_view text, std::string_view name) {
@@ -110,7 +130,7 @@ Baseline::Baseline(std::string_view text, std::string_view name) {
 }
 
 void Baseline::apply(Document& audit, const fs::path& root) const {
-  Namer namer(root);
+  Namer namer(audit, root);
   const auto accept = [&](Document& findings, std::multiset<std::string>& left) {
     for (Document& finding : findings) {
       if (const auto found = can_accept(finding) ? left.find(namer.entry_for(finding)) : left.end();

@@ -15,6 +15,9 @@ inline constexpr std::string_view baseline_mark = R"("assay_baseline")";
 /// The audit's errors and warnings, except those which say that something was not checked.
 std::string as_baseline(const report::Document& audit, const fs::path& root);
 
+/// False if a finding says that something was not checked.
+bool is_complete(const report::Document& audit);
+
 class Baseline {
  public:
   /// Throws if the text is no baseline. `name` is for that message.

@@ -70,10 +70,10 @@ Paths select_proofs(const Run& run, std::vector<PassedOver>& passed_over) {
 
 Result run_verify(Share share, const Run& run) {
   const Options& options = run.options;
-  verify::Discovery found;
-  verify::discover_among(run.files, nullptr, found);
-  const std::set<fs::path> wanted(share.begin(), share.end());
-  std::erase_if(found.files, [&](const auto& one) { return !wanted.contains(one.path); });
+  verify::Discovery found{.is_partial = options.since.has_value()};
+  for (const fs::path& file : share) {
+    found.files.push_back({file, verify::language_by_extension(file)});
+  }
   verify::Options chosen = verify::options_from(options.settings);
   chosen.use_cache = options.use_cache;
   chosen.cross_check = options.cross_check;
@@ -82,8 +82,7 @@ Result run_verify(Share share, const Run& run) {
   chosen.move = options.move;
   chosen.move.filter.clear();
   chosen.deadline = solver_deadline(run, 1);
-  return make_report(verify::verify(
-      {.files = std::move(found.files), .is_partial = options.since.has_value()}, chosen));
+  return make_report(verify::verify(std::move(found), chosen));
 }
 
 /// Only `test` can search exhaustively, or until its time is up.

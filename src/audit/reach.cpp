@@ -31,22 +31,55 @@ bool may_include(const fs::path& file) {
   return verify::language_by_extension(file) != nullptr || extension == ".ax" || extension == ".h";
 }
 
+bool holds_one_of(const fs::path& path, const std::set<fs::path>& files) {
+  const auto first = files.lower_bound(path);
+  return first != files.end() && is_within(*first, path);
+}
+
 }  // namespace
 
 Reach::Reach(const fs::path& folder, const std::string& revision, std::vector<fs::path> stand_ins)
-    : changes_(folder, revision),
-      stand_ins_(std::move(stand_ins)),
-      changed_(changes_.files()),
-      affected_(changed_) {
+    : changes_(folder, revision), stand_ins_(std::move(stand_ins)), changed_(changes_.files()) {
+  std::error_code gone;
+  // git names only the folder of a submodule, so nothing tells which modules in it have changed.
+  const bool hides_names = std::ranges::any_of(changed_, [&](const fs::path& one) {
+    return fs::is_directory(one, gone) || one.filename() == ".gitmodules";
+  });
+  const std::set<fs::path> all = changes_.all_files();
+  for (const fs::path& file : all) {
+    if (const fs::path target = fs::read_symlink(file, gone); !gone) {
+      const fs::path next = file.parent_path() / target;
+      links_[file] =
+          (fs::weakly_canonical(next.parent_path(), gone) / next.filename()).lexically_normal();
+    }
+  }
+  add_links(changed_);
   for (const fs::path& file : changed_) {
-    // A submodule changes as a whole.
     unsettled_.insert(configures_its_folder(file) ? file.parent_path() : file);
   }
-  follow_mentions();
+  affected_ = changed_;
+  std::ranges::copy_if(all, std::inserter(affected_, affected_.end()), [&](const fs::path& file) {
+    return may_include(file) && (hides_names || has_change_within(file));
+  });
+  if (!hides_names && !is_unsettled(folder)) {
+    follow_mentions(affected_);
+  }
 }
 
-void Reach::follow_mentions() {
-  for (std::set<fs::path> newest = changed_; !newest.empty();) {
+void Reach::add_links(std::set<fs::path>& files) const {
+  for (std::size_t before = 0; std::exchange(before, files.size()) < files.size();) {
+    for (const auto& [link, target] : links_) {
+      if (holds_one_of(target, files)) {
+        files.insert(link);
+      }
+    }
+  }
+}
+
+void Reach::follow_mentions(std::set<fs::path> newest) {
+  while (!newest.empty()) {
+    add_links(newest);
+    affected_.insert(newest.begin(), newest.end());
     // Under null are the names that a file of any language may hold.
     std::map<const verify::Language*, std::set<std::string>> words;
     for (const fs::path& file : std::exchange(newest, {})) {
@@ -69,10 +102,12 @@ void Reach::follow_mentions() {
   }
 }
 
+bool Reach::is_unsettled(const fs::path& path) const {
+  return std::ranges::any_of(unsettled_, [&](const fs::path& one) { return is_within(path, one); });
+}
+
 bool Reach::has_change_within(const fs::path& path) const {
-  const auto first = changed_.lower_bound(path);
-  return (first != changed_.end() && is_within(*first, path)) ||
-         std::ranges::any_of(unsettled_, [&](const fs::path& one) { return is_within(path, one); });
+  return holds_one_of(path, changed_) || is_unsettled(path);
 }
 
 /// Each quoted string or element of a manifest that leads out of its folder is taken as a path.

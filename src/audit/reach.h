@@ -1,6 +1,7 @@
 // What a change can affect. It is judged from text alone, and errs towards too much.
 #pragma once
 
+#include <map>
 #include <set>
 #include <span>
 #include <string>
@@ -16,16 +17,19 @@ class Reach {
 
   /// Of a proof, a Move.toml, a .pproj or any other file.
   bool touches(const fs::path& file) const;
-  /// Those that are gone too.
-  const std::set<fs::path>& changed() const { return changed_; }
 
  private:
-  void follow_mentions();
+  void add_links(std::set<fs::path>& files) const;
+  void follow_mentions(std::set<fs::path> newest);
+  bool is_unsettled(const fs::path& path) const;
   bool has_change_within(const fs::path& path) const;
   bool touches_package(const fs::path& manifest, std::set<fs::path>& seen) const;
 
   mutate::Changes changes_;
   std::vector<fs::path> stand_ins_;
+  /// Each link of the repository, and the next step on its way.
+  std::map<fs::path, fs::path> links_;
+  /// With those that are gone, and the links to them.
   std::set<fs::path> changed_;
   /// The changed files, and the proofs that name one of these, however indirectly.
   std::set<fs::path> affected_;

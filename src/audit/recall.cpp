@@ -3,11 +3,13 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/budget.h"
 #include "base/read_log.h"
 #include "base/text.h"
-#include "test/test.h"
+#include "lang/move/package/manifest.h"
+#include "lang/p/project.h"
 
 namespace assay::audit {
 namespace {
@@ -15,11 +17,8 @@ namespace {
 using report::Document;
 using Clock = std::chrono::system_clock;
 
-bool could_be_read(const fs::directory_entry& entry) {
-  const std::string extension = lower_case(entry.path().extension().native());
-  std::error_code gone;
-  return extension == ".move" || extension == ".p" || extension == ".toml" ||
-         test::is_project_file(entry) || entry.is_directory(gone);
+bool may_be_settings(const fs::directory_entry& entry) {
+  return lower_case(entry.path().extension().native()) == ".toml";
 }
 
 Digest state_of(store::Store& store, const std::vector<std::string>& files) {
@@ -33,7 +32,7 @@ Digest state_of(store::Store& store, const std::vector<std::string>& files) {
   for (const fs::path& folder : folders) {
     std::error_code gone;
     std::copy_if(fs::directory_iterator(folder, gone), {},
-                 std::inserter(neighbours, neighbours.end()), could_be_read);
+                 std::inserter(neighbours, neighbours.end()), may_be_settings);
   }
   for (const fs::path& neighbour : neighbours) {
     state += neighbour.native() + '\0';
@@ -53,16 +52,45 @@ bool is_older(const fs::path& path, Clock::time_point start) {
 
 bool is_repeatable(const Document& document) {
   const Document& findings = report::list_in(document, "findings");
+  constexpr std::array passing_troubles{"mutant-unknown", "time-limit", "search-incomplete",
+                                        "cache"};
   return report::count_where(findings, "level", "error") == 0 &&
-         report::count_where(findings, "rule", "mutant-unknown") == 0 &&
-         report::count_where(findings, "rule", "cache") == 0 &&
+         std::ranges::none_of(
+             passing_troubles,
+             [&](const char* rule) { return report::count_where(findings, "rule", rule) > 0; }) &&
          report::count_where(report::list_in(document, "candidates"), "verdict", "inconclusive") ==
              0;
 }
 
 }  // namespace
 
+Digest name_sources(const fs::path& project, const move::LoadOptions& options) {
+  std::string names = project.native() + '\0';
+  try {
+    if (move::is_manifest(project)) {
+      for (const move::Package& package : move::load_packages(project.parent_path(), options)) {
+        names += package.folder.native() + '\0';
+        for (const Source& source : package.sources) {
+          names += std::string(source.file()) + '\0';
+        }
+      }
+    } else {
+      const p::Project model = p::read_project(project);
+      for (const auto& files : {model.sources, model.foreign_sources, model.included}) {
+        for (const fs::path& file : files) {
+          names += file.native() + '\0';
+        }
+      }
+      names += std::to_string(model.absent.size());
+    }
+  } catch (const std::exception& error) {
+    names += error.what();
+  }
+  return digest_bytes(names);
+}
+
 std::optional<JobResult> recall_or_run(store::Store& store, const Digest& key,
+                                       Clock::time_point start,
                                        const std::function<std::optional<JobResult>()>& run) {
   store.forget_fingerprints();
   if (const auto stored = store.get(key)) {
@@ -76,7 +104,6 @@ std::optional<JobResult> recall_or_run(store::Store& store, const Digest& key,
       return JobResult{std::move(document), entry.at("illustration")};
     }
   }
-  const Clock::time_point start = Clock::now();
   std::vector<std::string> files;
   std::optional<JobResult> result;
   {

@@ -1,9 +1,12 @@
 // It polls, since inotify hears nothing of a folder that a container or a network shares.
 #include "audit/watch.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <map>
 #include <thread>
+#include <tuple>
 
 #include "base/error.h"
 #include "base/interrupt.h"
@@ -13,7 +16,8 @@ namespace assay::audit {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using Snapshot = std::map<fs::path, std::pair<fs::file_time_type, std::uintmax_t>>;
+/// The time of the last change, which unlike that of the last write cannot be kept or set back.
+using Snapshot = std::map<fs::path, std::tuple<time_t, long, off_t>>;
 
 constexpr std::chrono::milliseconds least_pause{100};
 /// So that watching a large tree takes a small share of a core.
@@ -21,15 +25,17 @@ constexpr int pause_for_each_look = 10;
 
 class Watcher {
  public:
-  Watcher(const fs::path& path, const IgnoreRules& excluded, std::span<const fs::path> outputs)
-      : path_(path), excluded_(excluded), outputs_(outputs) {}
+  explicit Watcher(const Watched& watched) : watched_(watched) {}
 
   Snapshot look() {
     const Clock::time_point start = Clock::now();
     Snapshot snapshot;
-    for (const fs::path& file : files()) {
-      std::error_code gone;
-      snapshot[file] = {fs::last_write_time(file, gone), fs::file_size(file, gone)};
+    for (const std::vector<fs::path>& some : {files(), watched_.inputs}) {
+      for (const fs::path& file : some) {
+        struct stat status{};
+        stat(file.c_str(), &status);
+        snapshot[file] = {status.st_ctim.tv_sec, status.st_ctim.tv_nsec, status.st_size};
+      }
     }
     pause_ = std::max<Clock::duration>(least_pause, pause_for_each_look * (Clock::now() - start));
     return snapshot;
@@ -48,14 +54,15 @@ class Watcher {
     const auto is_input = [&](const fs::path& file) {
       const std::string name = file.filename();
       // Editors keep their own files beside those that are open, and output may go to a log.
-      return std::ranges::count(outputs_, file) == 0 && !name.starts_with('.') &&
+      return std::ranges::count(watched_.outputs, file) == 0 && !name.starts_with('.') &&
              !name.starts_with('#') && !name.ends_with('~') && !is_own_stream(file);
     };
     try {
-      return fs::is_directory(path_) ? survey_folder(path_, is_input, excluded_).files
-                                     : std::vector{path_};
+      return fs::is_directory(watched_.path)
+                 ? survey_folder(watched_.path, is_input, watched_.excluded()).files
+                 : std::vector{watched_.path};
     } catch (const std::exception&) {
-      return {};  // A folder went while it was being read.
+      return {};  // A folder went while it was being read, or the settings are faulty.
     }
   }
 
@@ -66,9 +73,7 @@ class Watcher {
     return fs::read_symlink(stream, closed);
   }
 
-  const fs::path& path_;
-  const IgnoreRules& excluded_;
-  std::span<const fs::path> outputs_;
+  const Watched& watched_;
   fs::path out_ = target_of("/proc/self/fd/1");
   fs::path err_ = target_of("/proc/self/fd/2");
   Clock::duration pause_ = least_pause;
@@ -76,9 +81,8 @@ class Watcher {
 
 }  // namespace
 
-void watch(const fs::path& path, const IgnoreRules& excluded, std::span<const fs::path> outputs,
-           const std::function<void()>& run) {
-  Watcher watcher(path, excluded, outputs);
+void watch(const Watched& watched, const std::function<void()>& run) {
+  Watcher watcher(watched);
   for (Snapshot audited = watcher.look();;) {
     run();
     Snapshot now = watcher.look();

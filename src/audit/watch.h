@@ -1,15 +1,23 @@
 #pragma once
 
 #include <functional>
-#include <span>
+#include <vector>
 
 #include "base/ignore_rules.h"
 
 namespace assay::audit {
 
-/// Calls `run` now, and again after each change beneath `path`, until it is interrupted. `outputs`
-/// are the files that `run` writes.
-[[noreturn]] void watch(const fs::path& path, const IgnoreRules& excluded,
-                        std::span<const fs::path> outputs, const std::function<void()>& run);
+struct Watched {
+  fs::path path;
+  /// Asked at each look, since an edit can change it. May throw.
+  std::function<IgnoreRules()> excluded;
+  /// These need not lie beneath `path`.
+  std::vector<fs::path> inputs;
+  /// What a run writes.
+  std::vector<fs::path> outputs;
+};
+
+/// Calls `run` now, and again after each change, until it is interrupted.
+[[noreturn]] void watch(const Watched& watched, const std::function<void()>& run);
 
 }  // namespace assay::audit

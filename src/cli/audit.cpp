@@ -65,7 +65,12 @@ int audit_once(const fs::path& path, const AuditArguments& own, const Arguments&
   audit::JobResult result = audit::audit(path, root, options);
   if (!own.new_baseline.empty()) {
     const std::string text = audit::as_baseline(result.document, root);
-    replace_file(own.new_baseline, text);
+    if (audit::is_complete(result.document) || !fs::exists(own.new_baseline)) {
+      replace_file(own.new_baseline, text);
+    } else {
+      std::cerr << "assay: " << report::printable(own.new_baseline)
+                << " is left as it was, since this audit did not check everything\n";
+    }
     baseline.emplace(text, own.new_baseline);
   }
   if (baseline) {
@@ -87,15 +92,21 @@ int run_audit(const AuditArguments& own, const Arguments& arguments, const std::
        {arguments.html, arguments.sarif, arguments.junit, arguments.markdown}) {
     outputs.push_back(file.empty() ? "" : absolute_path(file));
   }
-  audit::watch(path, settings::resolve(arguments.flags, root_of({&path, 1})).excluded, outputs,
-               [&] {
-                 try {
-                   audit_once(path, own, arguments, signature);
-                 } catch (const std::exception& error) {
-                   print_failure(error);
-                 }
-                 std::cerr << "assay: waiting for a change; Ctrl-C stops\n";
-               });
+  const fs::path root = root_of({&path, 1});
+  const auto excluded = [&] { return settings::resolve(arguments.flags, root).excluded; };
+  audit::watch(
+      {.path = path,
+       .excluded = excluded,
+       .inputs = {own.baseline, settings::project_file(root).value_or(root / settings::file_name)},
+       .outputs = std::move(outputs)},
+      [&] {
+        try {
+          audit_once(path, own, arguments, signature);
+        } catch (const std::exception& error) {
+          print_failure(error);
+        }
+        std::cerr << "assay: waiting for a change; Ctrl-C stops\n";
+      });
 }
 
 int run_init(const std::string& folder) {

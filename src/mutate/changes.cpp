@@ -24,7 +24,11 @@ std::set<std::string, std::less<>> names_in(std::string_view listing) {
 Changes::Changes(fs::path folder, const std::string& revision) : folder_(std::move(folder)) {
   folder_ = fs::canonical(trim(git({"rev-parse", "--show-toplevel"})));
   try {
-    base_ = trim(git({"merge-base", "--end-of-options", revision, "HEAD"}));
+    // Before the first commit, everything is new.
+    const bool is_unborn = revision == "HEAD" &&
+                           trim(git({"rev-list", "-1", "--ignore-missing", "HEAD", "--"})).empty();
+    base_ = trim(is_unborn ? git({"hash-object", "-t", "tree", "/dev/null"})
+                           : git({"merge-base", "--end-of-options", revision, "HEAD"}));
   } catch (const Error& error) {
     throw Error("cannot compare with `{}`: {}\nA shallow clone needs its history fetched first.",
                 revision, error.what());
@@ -48,15 +52,20 @@ std::set<fs::path> Changes::paths_in(std::string_view listing) const {
 }
 
 std::set<fs::path> Changes::files() const {
-  return paths_in(git({"diff", "-z", "--name-only", "--no-renames", "--no-ext-diff", base_, "--"}) +
+  return paths_in(git({"diff", "-z", "--name-only", "--no-renames", "--no-ext-diff",
+                       "--ignore-submodules=none", base_, "--"}) +
                   git({"ls-files", "-z", "--others", "--exclude-standard"}));
+}
+
+std::set<fs::path> Changes::all_files() const {
+  return paths_in(git({"ls-files", "-z", "--cached", "--others", "--exclude-standard"}));
 }
 
 std::set<fs::path> Changes::files_that_mention(const std::set<std::string>& words) const {
   const process::Scratch scratch;
   write_file(scratch.path() / "words", fmt::to_string(fmt::join(words, "\n")));
   return paths_in(
-      process::run_git(std::array<std::string, 7>{"-C", folder_, "grep", "-zlIiwF", "--untracked",
+      process::run_git(std::array<std::string, 7>{"-C", folder_, "grep", "-zlaiwF", "--untracked",
                                                   "-f", scratch.path() / "words"},
                        {}, true));
 }

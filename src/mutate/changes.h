@@ -20,6 +20,8 @@ class Changes {
   // These give absolute paths, from the whole repository.
   /// Those that are changed, new or gone.
   std::set<fs::path> files() const;
+  /// All that are not ignored.
+  std::set<fs::path> all_files() const;
   /// Those that hold one of the words, in any letter case.
   std::set<fs::path> files_that_mention(const std::set<std::string>& words) const;
 

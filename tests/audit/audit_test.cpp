@@ -32,6 +32,14 @@ void append(const Workspace& work, const char* file, const std::string& text) {
   work.write(file, read_file(work.path() / file) + text);
 }
 
+void write_package(const Workspace& work, const fs::path& folder, std::string_view name,
+                   std::string_view body, std::string_view dependency = "") {
+  work.write(folder / "Move.toml",
+             fmt::format("[package]\nname = \"{}\"\nversion = \"1.0.0\"\n[dependencies]\n{}\n",
+                         name, dependency));
+  work.write(folder / "sources/m.move", fmt::format("module 0x7::{} {{ {} }}\n", name, body));
+}
+
 TEST(Audit, ShowsEachPieceOfEvidenceOnALine) {
   REQUIRE_TOOL("z3");
   const Workspace work;
@@ -68,6 +76,15 @@ TEST(Audit, SaysWhatTheBudgetCutAndKeepsTheRest) {
   const Reply none = work.run({"audit", "--budget", "0", "--write-baseline", "accepted.json"});
   EXPECT_EQ(none.status, 1);
   EXPECT_THAT(none.out, HasSubstr("error: the budget ran out before verify"));
+}
+
+TEST(Audit, ABudgetThatLeavesNoResultIsNoPass) {
+  const Workspace work;
+  work.write("a.py", "import b\n");
+  work.write("b.py", "import a\n");
+  const Reply reply = work.run({"audit", "--json", "--budget", "0"});
+  EXPECT_EQ(reply.status, 1);
+  EXPECT_EQ(reply.finding("budget").at("level"), "error");
 }
 
 TEST(Audit, TakesOnlyWhatAChangeCanAffect) {
@@ -112,18 +129,74 @@ TEST(Audit, FollowsAChangeIntoThePackagesThatDependOnIt) {
   const Workspace work;
   for (const auto& [name, dependency] :
        {std::pair("base", ""), {"middle", "base"}, {"top", "middle"}, {"apart", ""}}) {
-    work.write(
-        fmt::format("{}/Move.toml", name),
-        fmt::format("[package]\nname = \"{}\"\nversion = \"1.0.0\"\n[dependencies]\n", name) +
-            (*dependency == '\0' ? ""
-                                 : fmt::format("{0} = {{ local = \"../{0}/\" }}\n", dependency)));
-    work.write(fmt::format("{}/sources/m.move", name),
-               fmt::format("module 0x7::{} {{ #[test] fun t() {{}} }}\n", name));
+    write_package(
+        work, name, name, "#[test] fun t() {}",
+        *dependency == '\0' ? "" : fmt::format("{0} = {{ local = \"../{0}/\" }}", dependency));
   }
   commit(work);
   append(work, "base/sources/m.move", "\n");
   EXPECT_THAT(covered(work.run({"audit", "--json", "--since", "HEAD"})),
               ElementsAre("test base", "test middle", "test top"));
+}
+
+TEST(Audit, FollowsAChangeThroughLinksSubmodulesAndSettings) {
+  REQUIRE_TOOL("git");
+  Workspace work;
+  // What is chosen shows as well with no prover.
+  work.keep_only_tools({"git", "bwrap", "ln", "mv"});
+  write_package(work, "app", "app", "#[test] fun t() {}");
+  work.write("facts.ax", "fof(a, axiom, p).\n");
+  work.write("goal.p", "include('alias.ax').\nfof(g, conjecture, p).\n");
+  work.write(".gitattributes", "*.p -diff\n");
+  work.write("lib/Base.v", "Definition n := 1.\n");
+  work.write("sub/Inner.v", "Definition m := 1.\n");
+  work.write("Top.v", "Require Import Base Inner.\n");
+  work.write("a.ts", "import './b';\n");
+  work.write("b.ts", "");
+  ASSERT_EQ(work.shell("mv app/sources/m.move . && ln -s ../../m.move app/sources && ln -s "
+                       "facts.ax alias.ax && git init -q")
+                .status,
+            0);
+  const auto after = [&](const std::string& change) {
+    EXPECT_EQ(work.shell(change).status, 0);
+    const Reply reply = work.run({"audit", "--json", "--since", "HEAD"});
+    work.shell("git checkout -q . && git clean -fdq");
+    return reply;
+  };
+  EXPECT_EQ(covered(work.run({"audit", "--json", "--since", "HEAD"})).size(), 5);
+  ASSERT_EQ(work.shell("cd sub && git init -q && git add . && git -c user.name=t -c "
+                       "user.email=t@t.test commit -qm t")
+                .status,
+            0);
+  commit(work);
+  EXPECT_THAT(covered(after("echo >>m.move")), ElementsAre("test app"));
+  EXPECT_THAT(covered(after("echo >>facts.ax")), ElementsAre("verify goal.p"));
+  EXPECT_THAT(covered(after("echo >lib/_CoqProject")),
+              ElementsAre("verify Top.v", "verify lib/Base.v"));
+  EXPECT_EQ(after("echo {} >tsconfig.json").json.at("jobs").at(0).at("job"), "tunnel");
+  EXPECT_THAT(covered(after("echo >>sub/Inner.v")), ::testing::Contains("verify Top.v"));
+}
+
+TEST(Audit, ABaselineHidesNothingThatWasNotChecked) {
+  REQUIRE_TOOL("z3");
+  const Workspace work;
+  const std::string broken = "(assert absent)\n(check-sat)\n";
+  work.write("a.smt2", broken);
+  ASSERT_EQ(work.run({"audit", "--write-baseline", "base.json", "--markdown", "../r.md"}).status,
+            0);
+  EXPECT_THAT(read_file(work.outside() / "r.md"), HasSubstr("| warning | `verify` | `a.smt2`"));
+  const auto gate = [&] { return work.run({"audit", "--baseline", "base.json"}).status; };
+  work.write("a.smt2", "\r\n" + broken);
+  EXPECT_EQ(gate(), 0);
+  append(work, "a.smt2", std::string(refuted_smt));
+  EXPECT_EQ(gate(), 1);
+
+  const std::string accepted = read_file(work.path() / "base.json");
+  write_package(work, "app", "app", "#[test] fun t() {}", "lib = { git = '../absent', rev = 'x' }");
+  const Reply reply = work.run({"audit", "--write-baseline", "base.json"});
+  EXPECT_EQ(reply.status, 1);
+  EXPECT_THAT(reply.err, HasSubstr("base.json is left as it was"));
+  EXPECT_EQ(read_file(work.path() / "base.json"), accepted);
 }
 
 TEST(Audit, ABaselineAcceptsOldFindingsAndFailsOnNewOnes) {
@@ -177,6 +250,39 @@ TEST(Audit, RecallsAJobOnlyWhileAllThatItReadIsUnchanged) {
   EXPECT_EQ(test_job().at("tests").size(), 8);
   work.write("move/tests/deep/more.move", "module 0xa0c::more { #[test] fun t() { abort 1 } }\n");
   EXPECT_THAT(test_job().dump(), HasSubstr(R"("result":"fail")"));
+}
+
+TEST(Audit, RecallsNothingOnceAPackageLeadsToOtherSources) {
+  Workspace work;
+  work.keep_only_tools({});
+  write_package(work, "one", "lib", "public fun n(): u64 { 1 }");
+  write_package(work, "two", "lib", "public fun n(): u64 { 2 }");
+  write_package(work, "app", "app", "#[test] fun t() { assert!(0x7::lib::n() == 1, 0) }",
+                "lib = { local = '../lib' }");
+  fs::create_directories(work.path() / "one/sources/empty");
+  const auto status_with = [&](const char* version) {
+    fs::remove(work.path() / "lib");
+    fs::create_directory_symlink(version, work.path() / "lib");
+    std::this_thread::sleep_for(std::chrono::milliseconds(30));
+    return work.run({"audit", "app"}).status;
+  };
+  EXPECT_EQ(status_with("one"), 0);
+  EXPECT_EQ(status_with("two"), 1);
+  work.write("one/sources/empty/more.move", "module {");
+  EXPECT_EQ(status_with("one"), 1);
+}
+
+TEST(Audit, WatchesWhatTheSettingsNoLongerExclude) {
+  const Workspace work;
+  write_package(work, "tree/app", "app", "#[test] fun t() {}");
+  work.write("assay.toml", "exclude = ['app/']\n");
+  const Reply reply = work.shell(R"sh(
+    touch out; timeout 60 "$ASSAY" audit tree --watch --json >out 2>&1 &
+    await() { until grep -q "$1" out; do kill -0 $! || exit; sleep 0.05; done; }
+    await waiting; echo >assay.toml
+    await '"result":"pass"'; sed -i 's/{}/{ abort 1 }/' tree/app/sources/m.move
+    await '"result":"fail"'; kill $!; wait $!; echo seen)sh");
+  EXPECT_EQ(reply.out, "seen\n");
 }
 
 TEST(Audit, RunsAgainWhenAFileIsSaved) {
