@@ -9,6 +9,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdlib>
+#include <random>
 #include <system_error>
 #include <thread>
 #include <utility>
@@ -105,20 +106,39 @@ void write_file(const fs::path& path, std::string_view bytes) {
 }
 
 void replace_file(const fs::path& path, std::string_view bytes) {
+  struct stat old{};
+  const bool exists = stat(path.c_str(), &old) == 0;
   // A pipe or a device, such as /dev/stdout, must be written, not renamed over.
+  if (exists && !S_ISREG(old.st_mode)) {
+    write_file(path, bytes);
+    return;
+  }
   std::error_code fault;
-  const bool is_special = fs::exists(path, fault) && !fs::is_regular_file(path, fault);
-  const fs::path whole = is_special ? path : fs::weakly_canonical(path, fault);
-  const fs::path partial =
-      is_special ? path : fs::path(fmt::format("{}.{}.partial", whole.string(), getpid()));
-  const Descriptor file(
-      open(partial.c_str(), O_WRONLY | O_CLOEXEC | (is_special ? 0 : O_CREAT | O_EXCL), 0666));
-  if (!file || !write_all(file.get(), bytes) ||
-      (!is_special && rename(partial.c_str(), whole.c_str()) != 0)) {
+  const fs::path whole = fs::weakly_canonical(fs::absolute(path), fault);
+  const fs::path partial = fmt::format("{}.{:x}.partial", whole.string(), std::random_device()());
+  // Where the disk allows it, the file has no name until it is whole, so a kill leaves nothing.
+  Descriptor file(open(whole.parent_path().c_str(), O_WRONLY | O_CLOEXEC | O_TMPFILE, 0666));
+  const bool is_named = !file;
+  if (is_named) {
+    file = Descriptor(open(partial.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666));
+  }
+  if (exists) {
+    fchmod(file.get(), old.st_mode & ACCESSPERMS);
+  }
+  const auto name_as = [&](const fs::path& name) {
+    return linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", file.get()).c_str(), AT_FDCWD,
+                  name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+  };
+  // A network's disk may say only on `close` that it is full.
+  const bool is_written =
+      file && write_all(file.get(), bytes) && close(fcntl(file.get(), F_DUPFD_CLOEXEC, 0)) == 0;
+  if (is_written && !is_named && name_as(whole)) {
+    return;
+  }
+  if (!is_written || (!is_named && !name_as(partial)) ||
+      rename(partial.c_str(), whole.c_str()) != 0) {
     const std::string cause = system_error_text();
-    if (file && !is_special) {
-      fs::remove(partial, fault);
-    }
+    fs::remove(partial, fault);
     throw Error("cannot write {}: {}", path.string(), cause);
   }
 }

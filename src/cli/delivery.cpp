@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/interrupt.h"
 #include "base/text.h"
+#include "process/disk.h"
 #include "report/formats/formats.h"
 #include "report/refusal.h"
 #include "store/store.h"
@@ -136,6 +137,8 @@ void flush_output() {
 
 int deliver(const report::Report& result, const CommonArguments& arguments,
             const settings::Settings& settings, report::PathStyle paths) {
+  // A run that the cache answers makes no scratch folder, and so has not swept yet.
+  process::sweep_scratch();
   throw_if_interrupted();
   write_reports(result, arguments, settings, paths);
   if (arguments.json) {

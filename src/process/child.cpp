@@ -61,7 +61,34 @@ bool floods(const Outcome& outcome, const Limits& limits) {
   return outcome.out.size() + outcome.err.size() > limits.output;
 }
 
+/// Gives those that had left the group, as `timeout` does where there is no sandbox. Parents come
+/// first.
+std::vector<pid_t> kill_tree(pid_t leader) {
+  constexpr std::size_t most_processes = 1 << 16;
+  kill(-leader, SIGSTOP);
+  std::vector<pid_t> deserters = family_of(leader, most_processes);
+  std::erase_if(deserters,
+                [&](pid_t one) { return getpgid(one) == leader || kill(one, SIGKILL) != 0; });
+  kill(-leader, SIGKILL);
+  return deserters;
+}
+
 }  // namespace
+
+Descriptor handle_of(pid_t pid) {
+  return Descriptor(static_cast<int>(syscall(SYS_pidfd_open, pid, 0)));
+}
+
+void stop(const Descriptor& handle) {
+  constexpr int milliseconds_to_unwind = 2000;
+  const auto send = [&](int signal) {
+    return syscall(SYS_pidfd_send_signal, handle.get(), signal, nullptr, 0) == 0;
+  };
+  pollfd ended{handle.get(), POLLIN, 0};
+  if (send(SIGTERM) && poll(&ended, 1, milliseconds_to_unwind) <= 0) {
+    send(SIGKILL);
+  }
+}
 
 Child::Child(const Launch& plan, const std::optional<fs::path>& input)
     : folder_(plan.folder), wrapped_(plan.wrapped) {
@@ -82,7 +109,7 @@ Child::Child(const Launch& plan, const std::optional<fs::path>& input)
   out_ = without_blocking(std::move(out.read));
   err_ = without_blocking(std::move(err.read));
   pid_ = launch(plan, {in.read.get(), out.write.get(), err.write.get()});
-  ended_ = Descriptor(static_cast<int>(syscall(SYS_pidfd_open, pid_, 0)));
+  ended_ = handle_of(pid_);
   if (!ended_) {
     const std::string cause = system_error_text();
     finish();
@@ -98,7 +125,8 @@ Child::~Child() {
 
 int Child::finish() {
   const pid_t leader = std::exchange(pid_, 0);
-  kill(-leader, SIGKILL);
+  const std::vector<pid_t> deserters = kill_tree(leader);
+  forget_session(leader);
   int leader_status = 0;
   while (true) {
     int status = 0;
@@ -108,17 +136,18 @@ int Child::finish() {
     if (member == leader) {
       leader_status = status;
     } else if (member < 0 && errno != EINTR) {
-      return leader_status;
+      break;
     }
   }
+  for (const pid_t deserter : deserters) {
+    waitpid(deserter, nullptr, __WALL);
+  }
+  return leader_status;
 }
 
 void Child::stop() {
-  constexpr int milliseconds_to_unwind = 2000;
   if (running()) {
-    kill(pid_, SIGTERM);
-    pollfd ended{ended_.get(), POLLIN, 0};
-    poll(&ended, 1, milliseconds_to_unwind);
+    process::stop(ended_);
     finish();
   }
 }

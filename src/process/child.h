@@ -7,6 +7,11 @@
 
 namespace assay::process {
 
+/// Unlike a process id, this cannot come to name another process. Empty on failure.
+Descriptor handle_of(pid_t pid);
+/// Asks the process to end, and kills it if it soon has not.
+void stop(const Descriptor& handle);
+
 /// A running program and its process group, which ends with this object.
 ///
 /// Limits are watched from outside, since rlimits cannot say which one was hit, count one process
@@ -27,14 +32,13 @@ class Child {
   enum class Until : std::uint8_t { End, Line, Moment };
   /// Collects output until then, or until the program ends or is stopped at a limit.
   Outcome wait(Until until, const Limits& limits);
-  /// Asks it to end, and ends it if it soon has not.
   void stop();
   bool running() const { return pid_ > 0; }
 
  private:
   void deliver();
   std::optional<Ending> overrun(const Limits& limits, unsigned tick) const;
-  /// Kills the group, waits for all of it, and gives the leader's status.
+  /// Kills the group and its descendants, waits for them all, and gives the leader's status.
   int finish();
   void record_end(Outcome& outcome, const Limits& limits);
 

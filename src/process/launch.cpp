@@ -22,11 +22,18 @@
 #include <thread>
 
 #include "base/error.h"
+#include "process/guardian.h"
 
 namespace assay::process {
 namespace {
 
+const Guardian& guardian() {
+  static const Guardian only;
+  return only;
+}
+
 struct Birth {
+  const Guardian& guardian;
   const Launch& plan;
   const std::array<int, 3>& streams;
   std::vector<char*> arguments;
@@ -73,6 +80,7 @@ bool confine(const Launch& plan) {
     }
   };
   require(setsid() >= 0, "setsid");
+  birth.guardian.watch(getpid());
   // As a subreaper it keeps its orphans in the tree whose memory is watched.
   require(prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0, "prctl");
   for (int stream = 0; stream < 3; ++stream) {
@@ -142,9 +150,11 @@ class Parent {
 
 pid_t launch(const Launch& plan, const std::array<int, 3>& streams) {
   static Parent parent;
-  Birth birth{plan, streams, pointers_to(plan.arguments), pointers_to(plan.environment)};
+  Birth birth{guardian(), plan, streams, pointers_to(plan.arguments),
+              pointers_to(plan.environment)};
   const pid_t pid = parent.start(birth);
   if (birth.failed_step != nullptr) {
+    forget_session(pid);
     waitpid(pid, nullptr, 0);
     errno = birth.failure;
     throw Error("cannot start {}: {} failed: {}", plan.arguments[0], birth.failed_step,
@@ -152,5 +162,7 @@ pid_t launch(const Launch& plan, const std::array<int, 3>& streams) {
   }
   return pid;
 }
+
+void forget_session(pid_t leader) { guardian().forget(leader); }
 
 }  // namespace assay::process

@@ -26,8 +26,10 @@ struct Launch {
   bool wrapped = false;
 };
 
-/// Starts the program as the leader of a new session, with these standard streams. It dies with
-/// assay. Throws if it cannot be started.
+/// Starts the program as the leader of a new session, with these standard streams. The session
+/// dies with assay. Throws if it cannot be started.
 pid_t launch(const Launch& plan, const std::array<int, 3>& streams);
+/// Once a session has been killed, and before its number can be used again.
+void forget_session(pid_t leader);
 
 }  // namespace assay::process

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "process/child.h"
 #include "process/confinement.h"
+#include "process/disk.h"
 #include "process/overhearing.h"
 #include "process/scratch.h"
 
@@ -122,6 +123,7 @@ std::unique_ptr<Child> Sandbox::start(const Command& command, bool conversationa
 
 Outcome Sandbox::run(const Command& command) {
   Outcome outcome = start(command, false)->wait(Child::Until::End, command.limits);
+  require_disk_had_room(outcome);
   if (kind() == SandboxKind::Bubblewrap && outcome.exited() && outcome.code == 1 &&
       outcome.err.starts_with("bwrap: ")) {
     throw Error("cannot start {}: {}", command.program.string(), shorten(trim(outcome.err), 500));

@@ -31,22 +31,26 @@ std::uint64_t memory_of(pid_t pid) {
 
 }  // namespace
 
-Usage measure_tree(pid_t root, std::size_t most_processes) {
-  Usage usage;
-  std::vector<pid_t> waiting{root};
-  while (!waiting.empty() && usage.processes <= most_processes) {
-    const pid_t pid = waiting.back();
-    waiting.pop_back();
-    ++usage.processes;
-    usage.memory += memory_of(pid);
+std::vector<pid_t> family_of(pid_t root, std::size_t most_processes) {
+  std::vector<pid_t> family{root};
+  for (std::size_t at = 0; at < family.size() && family.size() <= most_processes; ++at) {
     std::error_code gone;
-    for (fs::directory_iterator thread(fmt::format("/proc/{}/task", pid), gone), end; thread != end;
-         thread.increment(gone)) {
+    for (fs::directory_iterator thread(fmt::format("/proc/{}/task", family[at]), gone), end;
+         thread != end; thread.increment(gone)) {
       std::ifstream children(thread->path() / "children");
       for (pid_t child = 0; children >> child;) {
-        waiting.push_back(child);
+        family.push_back(child);
       }
     }
+  }
+  return family;
+}
+
+Usage measure_tree(pid_t root, std::size_t most_processes) {
+  Usage usage;
+  for (const pid_t pid : family_of(root, most_processes)) {
+    ++usage.processes;
+    usage.memory += memory_of(pid);
   }
   return usage;
 }

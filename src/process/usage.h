@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <vector>
 
 #include "base/files.h"
 
@@ -14,7 +15,8 @@ struct Usage {
   std::size_t processes = 0;
 };
 
-/// Of a process and its descendants. Counting stops past `most_processes`.
+/// A process and its descendants, parents first. Looking stops past `most_processes`.
+std::vector<pid_t> family_of(pid_t root, std::size_t most_processes);
 Usage measure_tree(pid_t root, std::size_t most_processes);
 std::uint64_t measure_folder(const fs::path& folder);
 

@@ -1,21 +1,16 @@
 #include "server/worker_process.h"
 
-#include <poll.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
-#include <csignal>
-
 #include "base/text.h"
+#include "process/child.h"
 #include "server/answer.h"
 #include "server/worker.h"
 #include "verify/options.h"
 
 namespace assay::server {
 namespace {
-
-constexpr int milliseconds_to_unwind = 2000;
 
 /// A worker keeps each prover within its limits. These only stop a worker that is itself stuck.
 process::Limits outer_limits(const process::Limits& inner, double seconds) {
@@ -55,11 +50,7 @@ void WorkerProcess::start() {
     throw Error("a worker {}\n{}", describe(greeting, {}), trim(greeting.err));
   }
   const std::scoped_lock lock(mutex_);
-  handle_ = Descriptor(static_cast<int>(syscall(SYS_pidfd_open, static_cast<pid_t>(*pid), 0)));
-}
-
-void WorkerProcess::send(int signal) const {
-  syscall(SYS_pidfd_send_signal, handle_.get(), signal, nullptr, 0);
+  handle_ = process::handle_of(static_cast<pid_t>(*pid));
 }
 
 void WorkerProcess::cancel() {
@@ -68,13 +59,7 @@ void WorkerProcess::cancel() {
     return;
   }
   // On SIGTERM a worker stops its provers and all that they started.
-  send(SIGTERM);
-  executioner_ = std::jthread([worker = Descriptor(dup(handle_.get()))] {
-    pollfd ended{worker.get(), POLLIN, 0};
-    if (worker && poll(&ended, 1, milliseconds_to_unwind) <= 0) {
-      syscall(SYS_pidfd_send_signal, worker.get(), SIGKILL, nullptr, 0);
-    }
-  });
+  executioner_ = std::jthread([worker = Descriptor(dup(handle_.get()))] { process::stop(worker); });
 }
 
 bool WorkerProcess::is_cancelled() {

@@ -32,7 +32,6 @@ class WorkerProcess {
   void start();
   void end();
   bool is_cancelled();
-  void send(int signal) const;
   std::string ask(const Job& job);
 
   settings::Settings settings_;
@@ -41,7 +40,6 @@ class WorkerProcess {
   process::Scratch scratch_;
   std::unique_ptr<process::Session> session_;
   std::mutex mutex_;
-  /// Unlike a process id, this cannot come to name another process.
   Descriptor handle_;
   bool is_cancelled_ = false;
   std::jthread executioner_;

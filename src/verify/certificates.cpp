@@ -47,7 +47,11 @@ void keep_file(const Options& options, const fs::path& source, std::string_view 
   if (!is_intact(kept)) {
     // It may be too large to hold in memory, as `replace_file` would.
     const fs::path partial = fmt::format("{}.{}.partial", kept.file, gettid());
-    fs::copy_file(file, partial);
+    if (std::error_code fault;
+        !fs::copy_file(file, partial, fs::copy_options::overwrite_existing, fault)) {
+      unlink(partial.c_str());
+      throw Error("cannot write {}: {}", kept.file, fault.message());
+    }
     fs::rename(partial, kept.file);
   }
   checked.certificates.push_back(std::move(kept));

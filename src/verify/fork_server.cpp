@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "process/disk.h"
 #include "process/overhearing.h"
 
 namespace assay::verify {
@@ -32,6 +33,7 @@ process::Outcome ForkServer::run(const std::vector<std::string>& request,
   process::Outcome outcome = session_.ask(encode(request), limits);
   process::Overhearing::tell(outcome.err, "", std::nullopt);
   if (!session_.alive()) {
+    require_disk_had_room(outcome);
     return outcome;
   }
   const std::string answer = std::exchange(outcome.out, {});
@@ -47,6 +49,7 @@ process::Outcome ForkServer::run(const std::vector<std::string>& request,
   if (words[0] != "exit") {
     outcome.ending = *code == SIGXFSZ ? process::Ending::TooMuchDisk : process::Ending::Signalled;
   }
+  require_disk_had_room(outcome);
   return outcome;
 }
 

@@ -200,6 +200,14 @@ TEST_F(MoveGit, AFailedFetchKeepsTheEarlierDownload) {
   EXPECT_EQ(results_of(test()), passed);
 }
 
+TEST_F(MoveGit, ADamagedOrInterruptedDownloadIsMended) {
+  EXPECT_EQ(results_of(test()), passed);
+  ASSERT_EQ(work.shell("sed -i s/7/8/ $(find ../cache -name lib.move)").status, 0);
+  EXPECT_EQ(results_of(test()), passed);
+  ASSERT_EQ(work.shell("cd ../cache/assay/git/*/.git && touch index.lock shallow.lock").status, 0);
+  EXPECT_EQ(results_of(test({"--fetch"})), passed);
+}
+
 TEST_F(MoveGit, ALocalPathStaysInItsRepository) {
   work.write("repo/Move.toml", manifest("Top", "[dependencies]\nLib.local = 'move/lib'"));
   work.write("repo/side/Move.toml", manifest("Side", "[dependencies]\nLib.local = '../move/lib'"));

@@ -140,7 +140,9 @@ TEST(ServeLoad, ReplacesAWorkerThatIsKilled) {
   const Workspace work;
   const Server server(work, {"-j1"});
   for (unsigned round = 0; round < 3; ++round) {
-    ASSERT_EQ(kill(server.descendants().at(0), SIGKILL), 0);
+    std::vector<pid_t> workers = server.descendants();
+    std::erase_if(workers, [](pid_t pid) { return status_of(pid, "Name") != "assay-worker"; });
+    ASSERT_EQ(kill(workers.at(0), SIGKILL), 0);
     EXPECT_EQ(server.verify("Metamath", "$c t $. a $a t $. b $p t $= a $.").at("valid"), true);
   }
 }

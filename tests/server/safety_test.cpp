@@ -27,6 +27,11 @@ std::vector<pid_t> busy_processes(const Server& server) {
              status_of(pid, "Name") != "assay-worker";
     });
   });
+  // The server's guardian lives as long as the server.
+  std::erase_if(all, [&](pid_t pid) {
+    return parse_integer(status_of(pid, "PPid")) == server.pid() &&
+           status_of(pid, "Name") != "assay-worker";
+  });
   return all;
 }
 

@@ -6,6 +6,8 @@
 #include "base/digest.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "lang/move/package/load.h"
+#include "lang/move/package/manifest.h"
 #include "process/git.h"
 #include "store/store.h"
 
@@ -13,6 +15,32 @@ namespace assay::move {
 namespace {
 
 constexpr std::string_view patterns_file = ".git/info/sparse-checkout";
+
+/// What a package's receipt holds, so that damage to the checkout shows.
+Digest digest_of_package(const fs::path& folder) {
+  std::vector<fs::path> files = move_files_in(folder);
+  files.push_back(folder / manifest_name);
+  std::string digests;
+  for (const fs::path& file : files) {
+    if (fs::is_regular_file(file)) {
+      digests += file.lexically_relative(folder).native() + digest_file(file);
+    }
+  }
+  return digest_bytes(digests);
+}
+
+/// Whoever holds assay's lock knows that any of git's was left by a run that was killed.
+FileLock lock_clone(const fs::path& folder) {
+  FileLock lock(folder.string() + ".lock");
+  std::error_code absent;
+  for (const fs::path& file :
+       std::vector<fs::path>(fs::recursive_directory_iterator(folder / ".git", absent), {})) {
+    if (file.extension() == ".lock") {
+      fs::remove(file);
+    }
+  }
+  return lock;
+}
 
 }  // namespace
 
@@ -41,11 +69,14 @@ fs::path PartialClone::receipt(const fs::path& subfolder) const {
   return folder_ / ".git/assay" / digest_bytes(subfolder.native());
 }
 
-bool PartialClone::has(const fs::path& subfolder) const { return fs::exists(receipt(subfolder)); }
+bool PartialClone::has(const fs::path& subfolder) const {
+  return fs::exists(receipt(subfolder)) &&
+         read_file(receipt(subfolder)) == digest_of_package(folder_ / subfolder);
+}
 
 void PartialClone::refresh() const {
-  const FileLock lock(folder_.string() + ".lock");
-  if (has("/")) {
+  const FileLock lock = lock_clone(folder_);
+  if (fs::exists(receipt("/"))) {
     fetch_revision();
   }
 }
@@ -101,8 +132,11 @@ void PartialClone::fetch_revision() const {
 }
 
 void PartialClone::add(const fs::path& subfolder) const {
-  const FileLock lock(folder_.string() + ".lock");
-  if (!has("/")) {
+  const FileLock lock = lock_clone(folder_);
+  if (has(subfolder)) {
+    return;
+  }
+  if (!fs::exists(receipt("/")) || fs::exists(receipt(subfolder))) {
     start();
   }
   std::string pattern = "/";
@@ -114,7 +148,7 @@ void PartialClone::add(const fs::path& subfolder) const {
   write_file(patterns, fmt::format("{0}{1}Move.toml\n{1}**/*.move\n",
                                    fs::exists(patterns) ? read_file(patterns) : "", pattern));
   git({"-c", "core.sparseCheckout=true", "read-tree", "--reset", "-u", "refs/assay/wanted"});
-  write_file(receipt(subfolder), "");
+  replace_file(receipt(subfolder), digest_of_package(folder_ / subfolder));
 }
 
 }  // namespace assay::move
