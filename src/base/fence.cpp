@@ -38,15 +38,19 @@ void permit_reading(const fs::path& path) {
   }
 }
 
-void require_within_fence(const fs::path& file) {
+bool is_within_fence(const fs::path& path) {
   if (!fence().is_up) {
-    return;
+    return true;
   }
   std::error_code fault;
-  const fs::path real = fs::weakly_canonical(file, fault);
+  const fs::path real = fs::weakly_canonical(path, fault);
   const std::scoped_lock lock(fence().mutex);
-  if (fault || std::ranges::none_of(fence().permitted,
-                                    [&](const fs::path& one) { return is_within(real, one); })) {
+  return !fault && std::ranges::any_of(fence().permitted,
+                                       [&](const fs::path& one) { return is_within(real, one); });
+}
+
+void require_within_fence(const fs::path& file) {
+  if (!is_within_fence(file)) {
     throw Error("cannot read {}: it lies outside what this server may read", file.string());
   }
 }

@@ -10,7 +10,9 @@ namespace assay {
 void raise_fence();
 /// A file, or all beneath a folder, if it exists.
 void permit_reading(const fs::path& path);
-/// Throws if the fence is up, and the file lies outside it once links are followed.
+/// Once links are followed. Everything is, until the fence is up.
+bool is_within_fence(const fs::path& path);
+/// Throws if it is not.
 void require_within_fence(const fs::path& file);
 
 }  // namespace assay

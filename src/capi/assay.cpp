@@ -58,7 +58,7 @@ int run(const char* job, std::FILE* input, std::FILE* output) {
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, fileno(input), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
-  std::array<const char*, 4> words{"assay", "call", job, nullptr};
+  std::array<const char*, 5> words{"assay", "call", "--end-with-parent", job, nullptr};
   pid_t child = 0;
   const int fault = posix_spawn(&child, program.c_str(), &actions, nullptr,
                                 const_cast<char* const*>(words.data()), environ);

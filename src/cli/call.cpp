@@ -1,5 +1,8 @@
 #include "cli/call.h"
 
+#include <sys/prctl.h>
+
+#include <csignal>
 #include <iostream>
 #include <sstream>
 
@@ -75,6 +78,8 @@ std::function<int()> add_call_flags(CLI::App& app) {
   const auto arguments = std::make_shared<CallArguments>();
   app.add_option("JOB", arguments->tool, "Without one, lists the jobs and their arguments");
   app.add_flag("--confined", arguments->is_confined, "Read nothing outside this folder");
+  // For libassay, whose caller may be killed.
+  app.add_flag_callback("--end-with-parent", [] { prctl(PR_SET_PDEATHSIG, SIGKILL); })->group("");
   return [arguments] { return run_call(*arguments); };
 }
 

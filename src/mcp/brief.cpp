@@ -4,6 +4,7 @@
 
 #include <ranges>
 
+#include "base/budget.h"
 #include "base/text.h"
 #include "report/appraisal.h"
 
@@ -52,7 +53,11 @@ Document finding_of(const Document& finding) {
 }  // namespace
 
 Document brief_of(const Document& document, bool has_passed, std::size_t most) {
-  Document brief{{"passed", has_passed}, {"summary", report::count_findings(document)}};
+  // The status can be 0 with work cut short, or by the user's `fail_on`.
+  const Document& all = list_in(document, "findings");
+  const bool is_clear = report::count_where(all, "level", name_of(report::Level::Error)) == 0 &&
+                        report::count_where(all, "rule", budget_rule) == 0;
+  Document brief{{"passed", has_passed && is_clear}, {"summary", report::count_findings(document)}};
   brief.update(pick(document, {"job", "verdict", "trust", "score", "regime", "sandbox"}));
   const std::vector<report::Appraisal> pieces = report::appraise(document);
   for (const report::Appraisal& one : pieces | std::views::take(most_rows)) {
@@ -61,8 +66,10 @@ Document brief_of(const Document& document, bool has_passed, std::size_t most) {
   }
   const std::vector<const Document*> findings = report::ranked_findings(document);
   brief["findings"] = Document::array();
-  for (const Document* finding : findings | std::views::take(most)) {
-    brief["findings"].push_back(finding_of(*finding));
+  for (const Document* finding : findings) {
+    if (brief.at("findings").size() < most || report::must_be_said(text_in(*finding, "rule"))) {
+      brief["findings"].push_back(finding_of(*finding));
+    }
   }
   brief["findings_left_out"] = findings.size() - brief.at("findings").size();
   pick_list(document, "candidates", most, {"name", "verdict", "formula", "reason", "rank", "kills"},

@@ -187,12 +187,14 @@ class CommandLine {
 
   std::string path_of(const std::string& given) const {
     std::error_code fault;
-    const fs::path real = fs::weakly_canonical(fs::absolute(given.empty() ? "." : given), fault);
+    // The path that is checked is the one that is used: `absent/../link` comes to name a link.
+    const fs::path path = absolute_path(given.empty() ? "." : given);
+    const fs::path real = fs::weakly_canonical(path, fault);
     if (confines_ && (fault || !is_within(real, *confines_))) {
       throw Error("{} lies outside {}, to which this server is confined", given,
                   confines_->string());
     }
-    return absolute_path(given.empty() ? "." : given);
+    return path;
   }
 
   std::string save(std::string_view name, const std::string& text) const {

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "base/error.h"
+#include "base/fence.h"
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "trace/symbols.h"
@@ -184,6 +185,7 @@ std::string Trace::output(const Run& run) const {
 }
 
 Descriptor Trace::open() const {
+  require_within_fence(file_);
   Descriptor opened(::open(file_.c_str(), O_RDONLY | O_CLOEXEC));
   if (!opened) {
     throw Error("cannot read {}: {}", file_.string(), system_error_text());

@@ -41,6 +41,14 @@ TEST_F(Installed, CanBeCalledFromC) {
   EXPECT_EQ(call("verify", Json{{"content", refuted_smt}}.dump(), 1).verdict(), "refuted");
   EXPECT_THAT(call("verify", "{", 2).json.at("error").dump(), HasSubstr("parse error"));
   EXPECT_THAT(call("serve", "{}", 2).json.at("error").dump(), HasSubstr("no call `serve`"));
+  EXPECT_EQ(
+      work.shell(
+              R"sh(mkdir slow; echo 'machine Main { start state S { entry { send this, halt; } } }' >slow/a.p
+    ./call test '{"path": "slow", "schedules": 0, "timeout": 500}' >/dev/null &
+    until job=$(tr -d ' ' </proc/$!/task/$!/children); [[ $job && $(ls "$TMPDIR") ]]; do kill -0 $! || exit; sleep 0.02; done
+    kill -9 $!; timeout 20 sh -c "while [ -e /proc/$job/cwd ]; do sleep 0.02; done" && echo ended)sh")
+          .out,
+      "ended\n");
   fs::remove(prefix() / "bin/assay");
   EXPECT_THAT(call("audit", "{}", 2).json.at("error").dump(), HasSubstr("cannot start"));
 }
@@ -62,7 +70,9 @@ TEST_F(Installed, RunsAsAGitHubAction) {
   const Reply reply = work.shell(R"(RUNNER_TEMP=$TMPDIR GITHUB_OUTPUT=outputs \
     GITHUB_STEP_SUMMARY=summary INPUT_PATH='my proofs' INPUT_BUDGET=300 INPUT_SINCE= "$SOURCE/scripts/action")");
   EXPECT_EQ(reply.status, 1) << reply.err;
-  EXPECT_THAT(reply.out, HasSubstr("my proofs/bad.smt2:3:1: error"));
+  EXPECT_THAT(reply.out,
+              ::testing::MatchesRegex(
+                  "::stop-commands::.*my proofs/bad.smt2:3:1: error.*\n::[0-9a-f-]+::\n"));
   EXPECT_THAT(read_file(work.path() / "summary"), HasSubstr("`refuted; 0 of 1 proved`"));
   EXPECT_EQ(work.shell(". ./outputs; ls $reports").out,
             "assay.html\nassay.json\nassay.md\nassay.sarif\nassay.xml\n");

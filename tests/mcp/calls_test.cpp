@@ -88,6 +88,47 @@ TEST(Mcp, StaysInItsFolderAndChecksItsArguments) {
   EXPECT_THAT(said.dump(), Not(HasSubstr("hidden_word")));
 }
 
+TEST(Mcp, ShowsNothingAboveItsFolderToAJob) {
+  const Workspace work;
+  work.write("secret/hidden_word.py", "");
+  work.write("key", "hidden_word\n");
+  work.write("inner/c/Makefile", "all:\n\tcat ../../key; false\n");
+  work.write("inner/rust/Cargo.toml", "");
+  work.write("inner/test.sh", "./c/prog\n");
+  work.write("inner/A.lean", R"(#eval do
+  let text ← IO.FS.readFile "../key"
+  throw (α := Unit) (IO.userError ("no such file " ++ text)))");
+  const auto call = [&](const char* job, const char* arguments) {
+    const Reply reply = work.shell(fmt::format(
+        "mkdir -p .git; cd inner; ln -sfn ../secret link; echo '{}' | $ASSAY call --confined {}",
+        arguments, job));
+    EXPECT_THAT(reply.out, Not(HasSubstr("hidden_word")));
+    return reply.out;
+  };
+  EXPECT_THAT(call("tunnel", R"({"path": "absent/../link"})"), HasSubstr("lies outside"));
+  REQUIRE_TOOL("make");
+  EXPECT_THAT(
+      call("port", R"({"c": "c", "rust": "rust", "tests": "test.sh", "program": "./c/prog"})"),
+      HasSubstr("build failed"));
+  REQUIRE_TOOL("lean");
+  EXPECT_THAT(call("verify", R"({"path": "A.lean"})"), HasSubstr(R"("verdict":"rejected")"));
+}
+
+TEST(Mcp, NoSettingTurnsAnErrorIntoAPass) {
+  REQUIRE_TOOL("z3");
+  const Workspace work;
+  work.write("a.smt2", refuted_smt);
+  work.write("../config/assay/assay.toml",
+             "fail_on = 'never'\n[verify]\nallow_axioms = ['oracle']\n");
+  const Json result =
+      work.run({"mcp"}, R"({"jsonrpc": "2.0", "id": 1, "method": "tools/call", )"
+                        R"("params": {"name": "verify", "arguments": {"max_findings": 1}}})")
+          .json.at("result")
+          .at("structuredContent");
+  EXPECT_EQ(result.at("passed"), false);
+  EXPECT_THAT(result.at("findings").dump(), HasSubstr("oracle"));
+}
+
 TEST(Mcp, ReportsProgressAndCancels) {
   REQUIRE_TOOL("node");
   REQUIRE_TOOL("coqc");
@@ -100,12 +141,12 @@ TEST(Mcp, ReportsProgressAndCancels) {
     const ended = await call('verify', {}, { signal: cancel.signal, onprogress }).catch(() => 'cancelled');
     await client.ping();
     const files = () => readdirSync(process.env.TMPDIR).flatMap(one => readdirSync(`${process.env.TMPDIR}/${one}`));
-    for (let tries = 0; tries < 600 && files().length > 1; ++tries) await new Promise(go => setTimeout(go, 50));
+    for (let tries = 0; tries < 600 && files().length > 0; ++tries) await new Promise(go => setTimeout(go, 50));
     return { ended, progress, files: files() };)js");
   EXPECT_EQ(said.at("ended"), "cancelled");
   EXPECT_EQ(said.at("progress").at(1).at("progress"), 2);
   EXPECT_THAT(said.at("progress").at(0).dump(), HasSubstr("verify 0/1"));
-  EXPECT_EQ(said.at("files"), Json({"locked"}));
+  EXPECT_EQ(said.at("files"), Json::array());
 }
 
 TEST(Mcp, AnswersFaultyMessagesAndGoesOn) {

@@ -3,6 +3,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "base/error.h"
+#include "base/fence.h"
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "process/tool.h"
@@ -217,6 +218,7 @@ std::string Workbench::relocate(std::string script) {
 void Workbench::copy_sources() {
   fresh("tree");
   for (const fs::path& source : sources_) {
+    require_within_fence(source);
     copy_tree(source, mirror(source), is_leftover);
   }
 }

@@ -10,6 +10,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/fence.h"
 #include "base/text.h"
 
 namespace assay::verify::lean {
@@ -129,7 +130,9 @@ class Planner {
 
   Workspace& new_workspace(const fs::path& root, bool is_lake) {
     Toolchain& toolchain = toolchains_.for_folder(root);
-    const auto is_repository = [](const fs::path& folder) { return is_present(folder / ".git"); };
+    const auto is_repository = [](const fs::path& folder) {
+      return is_present(folder / ".git") && is_within_fence(folder);
+    };
     Workspace& workspace = plan_.workspaces.emplace_back(
         Workspace{.number = plan_.workspaces.size(),
                   .root = root,
@@ -142,6 +145,7 @@ class Planner {
       workspace.prebuilt.push_back(built);
     }
     std::ranges::move(folders_of_lean_path(workspace), std::back_inserter(workspace.prebuilt));
+    std::erase_if(workspace.prebuilt, std::not_fn(is_within_fence));
     return workspace;
   }
 
