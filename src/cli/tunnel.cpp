@@ -151,8 +151,14 @@ int run_phases(const TunnelArguments& arguments, Verb verb) {
   if (options.settings.fail_on || !options.baseline.empty()) {
     return has_failed ? status_findings : status_passed;
   }
-  return verb == Verb::Run && result.order().value_or(0) < tunnel::least_coherent ? status_findings
-                                                                                  : status_passed;
+  if (verb != Verb::Run || result.order().value_or(0) >= tunnel::least_coherent) {
+    return status_passed;
+  }
+  std::cerr << fmt::format(
+      "The status is 1, as in wt, because R is not at least {:.2f}. With --fail-on error, findings "
+      "decide it.\n",
+      tunnel::least_coherent);
+  return status_findings;
 }
 
 int show_saved(const TunnelArguments& arguments) {

@@ -174,7 +174,10 @@ std::string Context::version(const process::Tool& tool) {
       throw Error("{} does not start: {}", tool.program.string(), shorten(trim(outcome.err), 1000));
     }
     if (!outcome.exited()) {
-      throw Error("{} {}", tool.program.string(), describe(outcome, {}));
+      throw Error("{} {}{}", tool.program.string(), describe(outcome, {}),
+                  sandbox().kind() == process::SandboxKind::Landlock
+                      ? " under Landlock; it may need bubblewrap"
+                      : "");
     }
     // ACL2 first gives the version of its Lisp.
     const std::string said = outcome.out.substr(

@@ -75,7 +75,7 @@ struct Claim {
 struct Problem {
   /// The best that the file can now be. `Proved` makes this a mere note.
   Verdict verdict = Verdict::Unknown;
-  /// A stable id, such as `prover-error`; docs/verify.md lists them.
+  /// A stable id, such as `prover-error`; docs/reference.md lists them.
   std::string rule;
   std::string message;
   /// Absolute, as all places here are. An empty file name stands for the file checked.

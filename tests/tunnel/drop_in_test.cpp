@@ -61,6 +61,7 @@ INSTANTIATE_TEST_SUITE_P(Tunnel, TunnelCase,
 TEST(TunnelVerbs, TakeWtsShortForms) {
   const Tunnel work = copy_of("rounding-loop");
   EXPECT_THAT(work.run({"tunnel"}).out, HasSubstr("R_est   : 0.5866"));
+  EXPECT_THAT(work.run({"tunnel", "."}).err, HasSubstr("because R is not at least 0.80"));
   EXPECT_THAT(work.run({"tunnel", ".", "traces"}).out, HasSubstr("Wind Tunnel Report"));
   EXPECT_THAT(work.run({"tunnel", "report", "wt-output.json"}).out, HasSubstr("|hol|=0.2000"));
   const Reply dynamic = work.json({"dynamic", "--dt", "0.5", "traces", "--backend", "ts"});

@@ -141,6 +141,17 @@ TEST_F(Coq, AfterAnEditOnlyDependantsRunAgain) {
   EXPECT_EQ(work.verify().claim("fine").at("verdict"), "conditional");
 }
 
+TEST_F(Coq, ABrokenFileThatTheProjectDoesNotListSaysHowToLeaveItOut) {
+  work.write("_CoqProject", "-Q . Demo\nKept.v\n");
+  work.write("Kept.v", proved_coq);
+  work.write("Old.v", "Check absent.\n");
+  EXPECT_THAT(work.verify().finding("prover-error").at("next_step"), HasSubstr("`exclude`"));
+  work.write("assay.toml", "exclude = [\"Old.v\"]\n");
+  EXPECT_EQ(work.verify().verdict(), "proved");
+  work.write("Kept.v", "Check absent.\n");
+  EXPECT_EQ(work.verify().finding("prover-error").at("next_step"), "");
+}
+
 TEST_F(Coq, ALoadedFileIsInTheCacheKey) {
   work.write("A.v", "Load Part.\n");
   work.write("Part.v", proved_coq);

@@ -1,6 +1,8 @@
 // The provers that are rows of data. Their plain verdicts are in tests/cases/provers.
+#include "process/sandbox.h"
 #include "support/assay.h"
 #include "support/full_run.h"
+#include "support/stand_ins.h"
 #include "verify/languages.h"
 
 namespace assay::test {
@@ -88,6 +90,18 @@ TEST(Rows, SpinChecksEachClaimAndFollowsIncludes) {
   EXPECT_EQ(reply.claim("large").at("line"), 5);
   work.write("limits.h", "#define MOST 1\n");
   EXPECT_EQ(work.verify().claim("small").at("verdict"), "refuted");
+}
+
+TEST(Rows, AProverThatCannotStartUnderLandlockSaysSo) {
+  if (const std::string obstacle = obstacle_to(process::SandboxKind::Landlock); !obstacle.empty()) {
+    GTEST_SKIP() << obstacle;
+  }
+  Workspace work;
+  stand_in(work, "acl2", "kill -ABRT $$");
+  work.write("book.lisp", "(defthm fine t)\n");
+  const Reply reply = work.verify({"book.lisp", "--sandbox", "landlock"});
+  EXPECT_EQ(reply.status, 2);
+  EXPECT_THAT(reply.err, HasSubstr("may need bubblewrap"));
 }
 
 TEST(Rows, FramaCProvesNothingFromWhatItDidNotProve) {

@@ -34,6 +34,11 @@ class CoqProver : public Assistant {
     if (!problem) {
       return std::nullopt;
     }
+    if (problem->next_step.empty() && is_unlisted(unit)) {
+      problem->next_step =
+          "its project does not list this file; if it is unused, name it under `exclude` in "
+          "assay.toml";
+    }
     Checked checked = failure(*std::move(problem));
     checked.tool = coq_.description();
     return checked;
@@ -91,6 +96,12 @@ class CoqProver : public Assistant {
   }
 
   Workshop shop() { return {context_, coq_, layout_, tree()}; }
+
+  bool is_unlisted(UnitId unit) const {
+    const auto& listed = layout_.targets[unit.index].group->project.listed;
+    return !listed.empty() &&
+           std::ranges::count(listed | std::views::keys, layout_.units[unit.index].path) == 0;
+  }
 
   const Demands& demands() {
     return *demands_.get([&] { return std::make_unique<Demands>(shop(), grading_); });

@@ -190,9 +190,10 @@ Toolchain& Toolchains::named_in(const fs::path& file) {
     context_.require_tool({"lean"});
     throw Error("elan has no default Lean; install one with `elan default stable`");
   }
-  throw Error(
-      "{} asks for {}, {}. Install it with `elan toolchain install {}`", file.string(), name,
-      lean ? "but the one installed is " + of(*lean).version() : "which is not installed", name);
+  throw Error("{} asks for {}, {}. Install it with `elan toolchain install {}`{}", file.string(),
+              name,
+              lean ? "but the one installed is " + of(*lean).version() : "which is not installed",
+              name, lean ? ", or name the installed version in that file" : "");
 }
 
 Toolchain& Toolchains::of(const process::Tool& lean) {
