@@ -52,6 +52,12 @@ bool divides_schedules(const Options& options) {
          !models.uses_real_checker && models.search.strategy.kind != p::Strategy::Kind::Exhaustive;
 }
 
+bool is_unobserved(const p::Program& program, const p::Site& site) {
+  const auto event = std::ranges::find(program.events, site.span.text(), &p::Event::name);
+  return site.is_handler && site.machine->is_monitor && event != program.events.end() &&
+         !site.machine->observes[event - program.events.begin()];
+}
+
 class ProjectRun {
  public:
   ProjectRun(const p::Program& program, const Options& options)
@@ -106,7 +112,7 @@ class ProjectRun {
             .is_in_summary = true},
            is_start ? std::nullopt : std::optional(first + outer.site),
            reached_[at],
-           is_judged_[site.machine]});
+           is_judged_[site.machine] && !is_unobserved(program_, site)});
     }
   }
 
@@ -189,6 +195,17 @@ void test_p_project(const fs::path& path, const Options& options, Workers& worke
         {"missing-input", Level::Note, "this input does not exist, and is passed over", place});
   }
   const std::unique_ptr<p::Program> program = compile(project, options.models.foreign);
+  for (const p::Site& site : program->sites) {
+    if (is_unobserved(*program, site)) {
+      result.findings.push_back(
+          {.rule = "unobserved-event",
+           .level = Level::Warning,
+           .message = fmt::format("{} does not observe {}, so this handler never runs",
+                                  site.machine->name, site.span),
+           .place = site.span.place(),
+           .next_step = "add the event after `observes`"});
+    }
+  }
   const std::vector<const p::Test*> tests = selected(*program, options);
   for (const p::Test* test : tests) {
     result.tests.push_back(

@@ -139,6 +139,20 @@ TEST(PSearch, CountsWhatWasCutOffAndWhatWasNeverReached) {
   EXPECT_EQ(reply.finding("unreached-handler").at("line"), 11);
 }
 
+TEST(PSearch, WarnsOfAMonitorThatHandlesWhatItDoesNotObserve) {
+  const Reply reply = Model(R"(event eOpen; event eShut;
+machine Main { start state S { entry { announce eOpen; announce eShut; } } }
+spec Door observes eOpen { start state S {
+  on eOpen do {}
+  on eShut do { assert false; } } }
+test tc [main=Main]: assert Door in { Main };
+)")
+                          .test({"-s", "1", "--fail-on", "warning"});
+  EXPECT_EQ(reply.status, 1);
+  EXPECT_EQ(reply.json.at("findings").size(), 1);
+  EXPECT_EQ(reply.finding("unobserved-event").at("line"), 5);
+}
+
 TEST(PCounterexample, IsShortenedAndSavedAsPCheckerWritesIt) {
   const Model work(main_that("while (choose(40) > 0) {} assert false;"));
   const Reply reply = work.test({"-o", "out", "--sch-random"});
