@@ -170,6 +170,8 @@ void add_common_flags(CLI::App& verb, PortArguments& arguments) {
   verb.add_flag_callback(
       "--calls-only", [&] { arguments.options.records_values = false; },
       "Record no values, as on processors other than x86-64");
+  verb.add_flag("--any-order", arguments.options.allows_any_order,
+                "The port may print the same lines in another order");
   add_job_flags(verb, arguments);
 }
 

@@ -66,10 +66,10 @@ Comparison compare_steadily(Recorder& recorder, Recording& golden, const Recordi
                             bool wants_flows) {
   const Options& options = recorder.bench().options();
   if (!options.settings.port.c.empty() &&
-      std::ranges::any_of(judge(golden, port).flows, &Flow::may_blame)) {
+      std::ranges::any_of(judge(golden, port, options.allows_any_order).flows, &Flow::may_blame)) {
     recorder.repeat_original(golden);
   }
-  return compare(golden, port, options.settings, wants_flows);
+  return compare(golden, port, options, wants_flows);
 }
 
 Comparison check(const Options& options, bool wants_flows) {
@@ -115,7 +115,7 @@ Comparison compare_saved(const Options& options, const fs::path& golden_folder,
           "there are no flows of the port in {}; give --rust, here or to `assay port record`",
           port_folder.string());
     }
-    return compare(golden, load_recording(port_folder), options.settings, wants_flows);
+    return compare(golden, load_recording(port_folder), options, wants_flows);
   }
   require(options, {});
   Recorder recorder(options);

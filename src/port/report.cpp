@@ -174,6 +174,12 @@ void print_comparison(const Comparison& comparison, Terminal& terminal) {
   const std::vector<Suspect>& suspects = comparison.suspects;
   if (!suspects.empty()) {
     terminal.line("Suspects, likeliest first", Tone::Strong);
+    if (std::ranges::count(comparison.tests, TestResult::Pass, &Verdict::result) == 0) {
+      terminal.line(
+          "No test passes, so the port's own way of working cannot be told from a fault. Add one "
+          "that does.",
+          Tone::Doubtful);
+    }
   }
   for (std::size_t index = 0; index < suspects.size(); ++index) {
     const bool repeats =

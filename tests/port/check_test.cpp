@@ -37,6 +37,21 @@ TEST_F(Port, NamesEachFaultOfThePacker) {
   }
 }
 
+TEST_F(Port, TakesLinesInAnotherOrderOnlyWhenAsked) {
+  write_c(R"(int puts(const char *); int main(void) { puts("a"); puts("a"); puts("b"); })");
+  write_rust(R"(fn main() { print!("b\na\na\n"); })");
+  write_script("./c/prog | sort -u\n");
+  const Reply strict = run("check");
+  EXPECT_THAT(strict.json.at("tests").at(0).at("reason"), HasSubstr("--any-order"));
+  EXPECT_THAT(results(run("check", {"--any-order"})), ElementsAre("pass"));
+
+  write_rust(R"(fn main() { print!("b\nb\na\n"); })");
+  const Reply other = workspace.run({"port", "check", "--c", "c", "--rust", "rust", "--tests",
+                                     script, "--program", program_path, "--any-order"});
+  EXPECT_EQ(other.status, 1);
+  EXPECT_THAT(other.out, HasSubstr("No test passes"));
+}
+
 TEST_F(Port, PassesIdiomaticPortsWhateverBuildsThem) {
   for (const auto& [name, path] : {std::pair("calc", "./c/calc"),
                                    {"tally", "./c/build/tally"},

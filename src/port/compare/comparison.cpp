@@ -63,9 +63,9 @@ std::uint64_t count_calls(const Recording& recording) {
   return calls;
 }
 
-Comparison compare(const Recording& golden, const Recording& port,
-                   const settings::Settings& settings, bool wants_flows) {
-  Verdicts verdicts = judge(golden, port);
+Comparison compare(const Recording& golden, const Recording& port, const Options& options,
+                   bool wants_flows) {
+  Verdicts verdicts = judge(golden, port, options.allows_any_order);
   std::erase_if(verdicts.flows, [&](const Flow& flow) {
     return flow.c.run->catalogue != golden.catalogue || flow.rust.run->catalogue != port.catalogue;
   });
@@ -81,8 +81,8 @@ Comparison compare(const Recording& golden, const Recording& port,
     require_rust(port);
   }
   if (std::ranges::any_of(verdicts.flows, &Flow::may_blame) || wants_flows ||
-      !settings.port.pairs.empty()) {
-    investigate(golden, port, verdicts.flows, settings, wants_flows, comparison);
+      !options.settings.port.pairs.empty()) {
+    investigate(golden, port, verdicts.flows, options.settings, wants_flows, comparison);
   }
   return comparison;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "port/compare/excerpt.h"
+#include "port/options.h"
 
 namespace assay::port {
 
@@ -56,8 +57,8 @@ struct Comparison {
   std::uint64_t rust_calls = 0;
 };
 
-Comparison compare(const Recording& golden, const Recording& port,
-                   const settings::Settings& settings, bool wants_flows);
+Comparison compare(const Recording& golden, const Recording& port, const Options& options,
+                   bool wants_flows);
 
 /// The C functions that no test reaches.
 std::vector<Origin> unreached_in(const Recording& golden);

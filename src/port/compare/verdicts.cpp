@@ -17,6 +17,12 @@ std::string command_of(const trace::Run& run) {
   return shorten(fmt::to_string(fmt::join(words, " ")), 200);
 }
 
+bool are_reordered(const std::vector<std::string>& left, const std::vector<std::string>& right) {
+  using Lines = std::multiset<std::string_view>;
+  return left.size() == right.size() && left != right &&
+         Lines(left.begin(), left.end()) == Lines(right.begin(), right.end());
+}
+
 std::set<trace::Value> first_values(const Stream& stream) {
   std::set<trace::Value> values;
   trace::EventReader events = stream.events();
@@ -56,7 +62,8 @@ void add_threads(Flow flow, std::vector<Flow>& flows) {
 
 class Judge {
  public:
-  Judge(const Recording& golden, const Recording& port) : golden_(golden), port_(port) {}
+  Judge(const Recording& golden, const Recording& port, bool allows_any_order)
+      : golden_(golden), port_(port), allows_any_order_(allows_any_order) {}
 
   Verdicts run() {
     std::vector<std::size_t> flow_ends;
@@ -145,14 +152,21 @@ class Judge {
       const Variation variation =
           index < original.variations.size() ? original.variations[index] : Variation{};
       const Behaviour before = behaviour_of(golden_, *c, *flow.c.run);
-      const Behaviour after = behaviour_of(port_, *rust, *flow.rust.run);
+      Behaviour after = behaviour_of(port_, *rust, *flow.rust.run);
+      const bool is_reordered = are_reordered(before.lines, after.lines);
+      if (is_reordered && allows_any_order_) {
+        after.lines = before.lines;
+      }
       flow.departure = departure_of(before, after, variation);
       const bool differs = !flow.departure.description.empty();
       flow.is_spoiling = differs || (!variation.in_files &&
                                      flow.c.run->head.files_sum != flow.rust.run->head.files_sum);
       if (differs && verdict.reasons.size() < 4) {
-        verdict.reasons.push_back(
-            fmt::format("`{}`: {}", command_of(*flow.c.run), flow.departure.description));
+        verdict.reasons.push_back(fmt::format(
+            "`{}`: {}{}", command_of(*flow.c.run), flow.departure.description,
+            is_reordered && !allows_any_order_
+                ? "; the lines are the same but for their order, which --any-order allows"
+                : ""));
       }
       note_caveats(flow);
       add_threads(std::move(flow), verdicts_.flows);
@@ -186,6 +200,7 @@ class Judge {
 
   const Recording& golden_;
   const Recording& port_;
+  bool allows_any_order_;
   Verdicts verdicts_;
 };
 
@@ -195,11 +210,11 @@ std::string_view name_of(TestResult result) {
   return std::array{"pass", "fail", "not-run"}.at(static_cast<std::size_t>(result));
 }
 
-Verdicts judge(const Recording& golden, const Recording& port) {
+Verdicts judge(const Recording& golden, const Recording& port, bool allows_any_order) {
   if (golden.digest != port.digest) {
     throw Error("the two sides were recorded with different test scripts; record them again");
   }
-  return Judge(golden, port).run();
+  return Judge(golden, port, allows_any_order).run();
 }
 
 }  // namespace assay::port

@@ -52,6 +52,6 @@ struct Verdicts {
   std::set<std::string> caveats;
 };
 
-Verdicts judge(const Recording& golden, const Recording& port);
+Verdicts judge(const Recording& golden, const Recording& port, bool allows_any_order);
 
 }  // namespace assay::port

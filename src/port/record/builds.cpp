@@ -86,7 +86,10 @@ class Builder {
     remove_program();
     const std::string commands = c_commands(folder, "init");
     if (commands.empty()) {
-      throw Error("{} has no c_build.sh, Makefile, CMakeLists.txt or configure", port_.c.string());
+      throw Error(
+          "{} has no c_build.sh, Makefile, CMakeLists.txt or configure. A c_build.sh needs only "
+          "the command that builds the program, such as `cc -o prog prog.c`",
+          port_.c.string());
     }
     run_c(folder, commands);
     const auto built = programs([&](const fs::path& file) {

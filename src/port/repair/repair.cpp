@@ -123,8 +123,7 @@ class Repairer {
     const Trial port = recorder_.record_port(&golden_.recording, edits_for(sources));
     return result_.comparison.tests.empty()
                ? compare_steadily(recorder_, golden_.recording, port.recording, false)
-               : compare(golden_.recording, port.recording, recorder_.bench().options().settings,
-                         false);
+               : compare(golden_.recording, port.recording, recorder_.bench().options(), false);
   }
 
   std::string consider(const std::string& answer, const Suspect& suspect, bool& is_kept) {
