@@ -6,6 +6,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdlib>
 #include <system_error>
 
@@ -106,8 +107,13 @@ void require_disk_had_room(const Outcome& outcome) {
   const std::uint64_t room = is_known ? disk.f_bavail * disk.f_frsize : no_disk_limit;
   // A program may have removed what it could not finish. Its word alone is not enough, since tests
   // write to /dev/full.
+  // A linker that maps its output dies of a bus error instead.
+  const auto complains = [&] {
+    return says("space left on device") || says("Bus error") ||
+           (outcome.ending == Ending::Signalled && outcome.code == SIGBUS);
+  };
   if (room < mebibyte || (disk.f_files > 0 && disk.f_favail < fewest_files) ||
-      (room < 1024 * mebibyte && says("space left on device")) ||
+      (room < 1024 * mebibyte && complains()) ||
       (!outcome.succeeded() && says("isk quota exceeded"))) {
     throw Error("the disk that holds {} is full; make room, or set TMPDIR to a folder on another",
                 temporary_folder().string());
