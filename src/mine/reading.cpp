@@ -58,7 +58,8 @@ std::size_t end_of_spec(const Tokens& code, std::size_t first) {
   while (limit < code.size() && !starts_spec(code, limit) && !code.spells(limit, {"`", "`", "`"})) {
     ++limit;
   }
-  const std::size_t end = code.partner(code.find(first, {"{"})) + 1;
+  const std::size_t open = code.find(first, {"{"});
+  const std::size_t end = code[open] == "{" ? code.partner(open) + 1 : limit;
   return end > limit || code.is_among(end, {"}", "state", "start", "hot", "cold", "on", "assert",
                                             "var", "else"})
              ? limit

@@ -165,6 +165,13 @@ TEST(MineChecking, NoCandidateIsLostOrChangedInMeaning) {
               ElementsAre("fails", "invalid", "invalid", "invalid", "vacuous", "vacuous"));
 }
 
+TEST(MineChecking, AHeadingWithNoBodyInsideBracketsIsInvalid) {
+  const Reply reply =
+      Mine().check("(as in spec Bare observes eGrant)\n" + on_grant("Next", "assert g.who == 0;"));
+  EXPECT_EQ(verdict_of(reply, "Bare"), "invalid");
+  EXPECT_EQ(verdict_of(reply, "Next"), "fails");
+}
+
 TEST(MineChecking, CandidatesMayDeclareTheSameNames) {
   const std::string body = "var e: tOwn; assert e == Idle;";
   const Json list{{{"specCode", "enum tOwn { Idle, Busy }\n" + on_grant("A", body)}},
