@@ -70,6 +70,10 @@ TEST(Answer, TakesEachFormOfEdit) {
             "fn i() {}\n");
   EXPECT_EQ(apply("I cannot tell."), before);
   EXPECT_THROW(apply("@@ -1 +1 @@\n-absent\n+text\n"), Error);
+  const std::string deep = fmt::format("{}", fmt::join(std::string(200'000, 'd'), "/"));
+  EXPECT_EQ(apply(fmt::format("+++ {}/b.rs\n@@ -1 +1 @@\n-fn h() {{}}\n+fn j() {{}}\n", deep))
+                .at("/p/src/b.rs"),
+            "fn j() {}\n");
 }
 
 }  // namespace

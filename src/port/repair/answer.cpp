@@ -77,12 +77,11 @@ class Editor {
 
  private:
   void choose_file(std::string_view named) {
-    const fs::path wanted = trim(named.substr(0, named.find('\t')));
-    for (auto part = wanted.begin(); part != wanted.end(); ++part) {
-      fs::path ending;
-      std::for_each(part, wanted.end(), [&](const fs::path& one) { ending /= one; });
+    const std::string_view wanted = trim(named.substr(0, named.find('\t')));
+    const std::string whole = fmt::format("/{}", fmt::join(split(wanted, "/"), "/"));
+    for (std::size_t at = 0; at != nowhere; at = whole.find('/', at + 1)) {
       const auto ends_so = [&](const fs::path& file) {
-        return file.native().ends_with("/" + ending.native());
+        return file.native().ends_with(std::string_view(whole).substr(at));
       };
       const auto files = sources_ | std::views::keys;
       if (const auto found = std::ranges::find_if(files, ends_so); found != files.end()) {
@@ -91,7 +90,7 @@ class Editor {
       }
     }
     throw Error("{} is not a Rust source of the port. The tests and the C may not be changed",
-                wanted.string());
+                wanted);
   }
 
   /// Where the text is in the file more than once, the nearest to `line`.
