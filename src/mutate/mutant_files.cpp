@@ -82,7 +82,7 @@ Mutant read_entry(const Json& entry, const fs::path& folder, const Subject& subj
                                        entry.at("function_name").get<std::string>());
   const fs::path original = entry.at("original_file").get<std::string>();
   const Json& change = entry.at("mutations").at(0);
-  const std::size_t begin = change.at("changed_place").at("start");
+  const std::size_t begin = change.at("changed_place").at("start").get_ref<const std::uint64_t&>();
   const std::string old_value = change.at("old_value");
   const std::string mutated = read_file(file);
   for (const Unit& unit : subject.units()) {

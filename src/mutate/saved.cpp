@@ -126,8 +126,8 @@ Saved read_saved_report(const fs::path& file) {
           "--output",
           file.string());
     }
-    const int version =
-        document.value("assay", Json::object()).value("format", document.value("schema", 1));
+    const Json version =
+        document.value("assay", Json::object()).value("format", document.value("schema", Json(1)));
     if (version > format_version) {
       throw Error("a newer assay wrote {}", file.string());
     }

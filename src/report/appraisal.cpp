@@ -73,10 +73,10 @@ std::string proof_worth(const Items& files) {
   std::size_t claims = 0;
   std::size_t proved = 0;
   for (const Document* file : files) {
-    if (file->value("counted", true)) {
+    if (text_in(*file, "counted") != "false") {
       worst = std::max(worst,
                        std::find(verdicts.begin(), verdicts.end() - 1, text_in(*file, "verdict")));
-      trust = std::min(trust, file->value("trust", 1));
+      trust = std::min(trust, number_in(*file, "trust", 1));
     }
     claims += list_in(*file, "claims").size();
     proved += count_where(list_in(*file, "claims"), "verdict", "proved");
@@ -122,7 +122,7 @@ std::vector<Piece> tests(const Document& job) {
     std::uint64_t schedules = 0;
     bool falls_short = false;
     for (const Document* test : items) {
-      schedules += test->value("schedules", std::uint64_t{0});
+      schedules += parse_integer(text_in(*test, "schedules")).value_or(0);
       falls_short = falls_short || text_in(*test, "result") != "pass";
     }
     pieces.push_back({{.path = package,
@@ -149,8 +149,9 @@ std::vector<Piece> mutants(const Document& job) {
   std::vector<Piece> pieces;
   for (const Document& score : list_in(job, "scores")) {
     const std::string path = text_in(score, "path");
-    const std::string share =
-        score.at("score").is_number() ? as_percentage(score.at("score").get<double>()) : "no score";
+    const std::string share = score.contains("score") && score.at("score").is_number()
+                                  ? as_percentage(score.at("score").get<double>())
+                                  : "no score";
     pieces.push_back({{.path = path,
                        .claims = fmt::format("its {} notice faults", text_in(job, "against")),
                        .worth = fmt::format("{}; {}", share,

@@ -16,7 +16,7 @@ Place place_in(const Document& object, const fs::path& root) {
   const fs::path path = file.empty() ? fs::path() : (root / file).lexically_normal();
   return file.empty() || object.contains("whole_file")
              ? Place{path}
-             : Place{path, object.value("line", 0), object.value("column", 0)};
+             : Place{path, number_in(object, "line", 0), number_in(object, "column", 0)};
 }
 
 void write_value(const Document& value, JsonWriter& json) {
@@ -95,6 +95,11 @@ std::string text_in(const Document& object, const char* name) {
     return {};
   }
   return found->is_string() ? found->get<std::string>() : found->dump();
+}
+
+int number_in(const Document& object, const char* name, int otherwise) {
+  const long long number = parse_integer(text_in(object, name)).value_or(-1);
+  return number < 0 || number > INT32_MAX / 2 ? otherwise : static_cast<int>(number);
 }
 
 std::size_t count_where(const Document& list, const char* name, std::string_view value) {

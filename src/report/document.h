@@ -22,6 +22,8 @@ std::vector<const Document*> jobs_in(const Document& document);
 const Document& list_in(const Document& object, const char* name);
 /// Empty if there is no such field. A number is written out.
 std::string text_in(const Document& object, const char* name);
+/// `otherwise` unless the field is a whole number that fits.
+int number_in(const Document& object, const char* name, int otherwise);
 std::size_t count_where(const Document& list, const char* name, std::string_view value);
 /// `file:line`, as far as they are known.
 std::string place_text(const Document& object);

@@ -29,6 +29,21 @@ bool is_consistent(std::span<const Leaf> leaves, std::uint32_t slots) {
   });
 }
 
+/// The library would cast it to an integer, whether or not it fits.
+bool has_float(const nlohmann::json& json) {
+  for (std::vector left{&json}; !left.empty();) {
+    const nlohmann::json& one = *left.back();
+    left.pop_back();
+    if (one.is_number_float()) {
+      return true;
+    }
+    if (one.is_structured()) {
+      std::ranges::for_each(one, [&](const nlohmann::json& inner) { left.push_back(&inner); });
+    }
+  }
+  return false;
+}
+
 std::string escaped(std::string_view bytes) {
   std::string text;
   for (const char byte : bytes) {
@@ -103,7 +118,11 @@ Catalogue read_catalogue(const fs::path& folder, std::uint64_t plan) {
   const fs::path file = catalogue_file(folder, plan);
   Catalogue catalogue;
   try {
-    nlohmann::json::parse(read_file(file)).get_to(catalogue);
+    const auto json = nlohmann::json::parse(read_file(file));
+    if (has_float(json)) {
+      throw Error("{} is damaged: it has a number that is not whole", file.string());
+    }
+    json.get_to(catalogue);
   } catch (const nlohmann::json::exception& fault) {
     throw Error("{} is damaged: {}", file.string(), fault.what());
   }

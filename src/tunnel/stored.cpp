@@ -66,6 +66,10 @@ bool has_format(const fs::path& file, std::string_view format) {
   return fs::is_regular_file(file) && contains(read_head(file, 200), fmt::format("\"{}\"", format));
 }
 
+long long whole(const Json& value) {
+  return static_cast<long long>(value.get_ref<const Json::number_unsigned_t&>());
+}
+
 void require_known_version(const fs::path& file, long long version) {
   if (version != stored_version) {
     throw Error("{} has format version {}, and this assay reads version {}", file.string(), version,

@@ -19,6 +19,8 @@ std::string json_text(const fs::path& root, const std::function<void(report::Jso
 void write_format(report::JsonWriter& json, std::string_view format);
 bool has_format(const fs::path& file, std::string_view format);
 /// Throws on a version that is still to come.
+/// Throws for any other value, where `get` would cast a float that does not fit.
+long long whole(const Json& value);
 void require_known_version(const fs::path& file, long long version);
 
 /// Hands the file's value to `use`. A syntax error or a missing field is an error that names the

@@ -262,6 +262,11 @@ TEST_F(Tracer, SurvivesDamageToATrace) {
     }
   }
   EXPECT_GT(refused, 100);
+
+  write_file(trace::catalogue_file(file.parent_path(), 1),
+             R"({"plan": 1, "slots": 1e99, "functions": []})");
+  EXPECT_THAT([&] { trace::read_catalogue(file.parent_path(), 1); },
+              ::testing::ThrowsMessage<Error>(HasSubstr("not whole")));
 }
 
 }  // namespace

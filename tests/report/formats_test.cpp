@@ -104,6 +104,19 @@ TEST(Reports, SayWhereEachFindingIs) {
   EXPECT_THAT(work.run({"report", "cut.json"}).err, HasSubstr("not whole"));
 }
 
+TEST(Reports, PassOverSavedFieldsOfTheWrongType) {
+  const Workspace work;
+  work.write("r.json", R"({"schema": 1, "job": "audit", "jobs": [
+    {"job": "verify", "results": [{"counted": 0, "trust": []}]},
+    {"job": "test", "tests": [{"schedules": "many"}]},
+    {"job": "mutate", "mutants": [3], "scores": [{}]}],
+    "findings": [{"message": "odd", "file": "r.json", "line": [], "column": 1e99}]})");
+  const Reply reply =
+      work.run({"report", "r.json", "--html=r.html", "--sarif=r.sarif", "--junit=r.xml"});
+  EXPECT_EQ(reply.status, 0) << reply.err;
+  EXPECT_THAT(reply.out, HasSubstr("odd"));
+}
+
 TEST(Reports, KeepUsersTextAsText) {
   const Workspace work;
   work.write(

@@ -86,6 +86,8 @@ TEST(TunnelVerbs, RefuseBadUsage) {
   expect_refusal(work.json({"statc"}), "did you mean `static`");
   expect_refusal(work.json({"report"}), "no saved result");
   expect_refusal(work.json({"report", "wt-graph.json"}), "not a result");
+  work.write("huge.json", R"({"schema": 1e99})");
+  expect_refusal(work.json({"report", "huge.json"}), "not a result");
   expect_refusal(Tunnel().json({"static"}), "found no wt-graph.json");
 }
 

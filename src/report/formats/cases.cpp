@@ -27,7 +27,7 @@ void add_proofs(const Document& file, std::vector<Case>& cases) {
                      &claim, error_unless(verdict == "proved")});
   }
   const std::string verdict = text_in(file, "verdict");
-  if (file.value("counted", true) && count_where(claims, "verdict", verdict) == 0) {
+  if (text_in(file, "counted") != "false" && count_where(claims, "verdict", verdict) == 0) {
     cases.push_back({path, path, verdict, "", &file, error_unless(verdict == "proved")});
   }
 }
@@ -38,7 +38,7 @@ Case mutant_case(const Document& mutant) {
     return shorten(fmt::to_string(fmt::join(split(text_in(mutant, name)), " ")), 60);
   };
   const bool is_moot =
-      status == "invalid" || status == "equivalent" || mutant.value("accepted", false);
+      status == "invalid" || status == "equivalent" || text_in(mutant, "accepted") == "true";
   const std::string killer = text_in(mutant, "killed_by");
   return {
       text_in(mutant, "function"),

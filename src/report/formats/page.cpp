@@ -93,7 +93,7 @@ std::optional<Source> quotable(const std::string& file, const fs::path& root) {
 /// The findings, which are in the order of their lines, each beneath its line.
 std::string annotated(std::span<const Document* const> findings,
                       const std::optional<Source>& source) {
-  const auto line_of = [](const Document* finding) { return finding->value("line", 1); };
+  const auto line_of = [](const Document* finding) { return number_in(*finding, "line", 1); };
   const int last =
       source && !source->text().empty() ? source->place(source->text().size() - 1).line : 0;
   std::string html;
@@ -136,7 +136,7 @@ std::string findings_of(const Document& document, const fs::path& root) {
   for (const std::string& file : files) {
     Findings& findings = by_file.at(file);
     std::ranges::stable_sort(findings, {},
-                             [](const Document* one) { return one->value("line", 1); });
+                             [](const Document* one) { return number_in(*one, "line", 1); });
     const std::optional<Source> source = quotable(file, root);
     for (std::size_t from = 0; from < findings.size(); from += most_in_a_fold) {
       const auto part =

@@ -33,11 +33,11 @@ Document location_of(const Document& object) {
   if (file.starts_with('/')) {
     artifact = {{"uri", "file://" + as_uri(file)}};
   }
-  return {
-      {"physicalLocation",
-       {{"artifactLocation", std::move(artifact)},
-        {"region",
-         {{"startLine", object.value("line", 1)}, {"startColumn", object.value("column", 1)}}}}}};
+  return {{"physicalLocation",
+           {{"artifactLocation", std::move(artifact)},
+            {"region",
+             {{"startLine", number_in(object, "line", 1)},
+              {"startColumn", number_in(object, "column", 1)}}}}}};
 }
 
 Document result_of(const Document& finding) {

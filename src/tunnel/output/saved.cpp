@@ -21,6 +21,10 @@ std::optional<double> maybe(const Json& value) {
 
 double number(const Json& value) { return maybe(value).value_or(INFINITY); }
 
+std::size_t count(const Json& object, const char* name) {
+  return whole(object.value(name, Json(0U)));
+}
+
 const Json& list(const Json& object, const char* name) {
   static const Json none = Json::array();
   return object.contains(name) ? object.at(name) : none;
@@ -43,7 +47,8 @@ Value named(const std::array<std::string_view, Size>& names, const std::string& 
 Place place_of(const Json& object, const fs::path& project) {
   return object.contains("file")
              ? Place{(project / object.at("file").get<std::string>()).lexically_normal(),
-                     object.at("line"), object.at("column")}
+                     static_cast<int>(whole(object.at("line"))),
+                     static_cast<int>(whole(object.at("column")))}
              : Place();
 }
 
@@ -68,13 +73,13 @@ report::Finding read_finding(const Json& saved, const fs::path& project) {
 
 Loop read_loop(const Json& saved) {
   Loop loop{.spec = {.units = saved.at("units")},
-            .trips = saved.at("trips"),
+            .trips = count(saved, "trips"),
             .drift = points(list(saved, "drift"))};
   loop.spec.units.resize(std::max<std::size_t>(loop.spec.units.size(), 1));
   loop.trend.verdict = named<LoopVerdict>(loop_verdict_names, saved.at("verdict"));
   if (loop.trips > 0) {
     loop.trend.slope = number(saved.at("slope"));
-    loop.trips_past_tolerance = saved.at("trips_past_tolerance");
+    loop.trips_past_tolerance = count(saved, "trips_past_tolerance");
   }
   if (const Json& interval = list(saved, "interval"); !interval.empty()) {
     loop.trend.interval = {number(interval.at(0)), number(interval.at(1))};
@@ -84,8 +89,8 @@ Loop read_loop(const Json& saved) {
 
 Dynamics read_dynamics(const Json& json) {
   Dynamics dynamics{.synchrony = {.series = points(json.at("r_dyn_series"))},
-                    .drift_count = json.value("drift_count", 0UL),
-                    .units_with_ranges = json.value("units_with_ranges", 0UL)};
+                    .drift_count = count(json, "drift_count"),
+                    .units_with_ranges = count(json, "units_with_ranges")};
   Synchrony& synchrony = dynamics.synchrony;
   if (const Json& phase = list(json, "phase"); phase.is_object()) {
     synchrony.order = maybe(phase.at("r_dyn"));
@@ -170,7 +175,7 @@ SavedResult read_saved_result(const fs::path& file) {
                      .project = folder.filename() == ".wt" ? folder.parent_path() : folder,
                      .is_saved = true}};
   read_stored(file, "a result of `run`", [&](const Json& json) {
-    require_known_version(file, json.value("schema", 1LL));
+    require_known_version(file, whole(json.value("schema", Json(1U))));
     read_result(json, saved.result);
     Json whole{{"schema", 1}, {"job", "tunnel"}, {"findings", Json::array()}};
     whole.update(json);

@@ -76,7 +76,7 @@ std::size_t compare_with_baseline(const fs::path& file, const Graph& graph,
     if (json.at("format") != format) {
       throw Error("{} is not a baseline", file.string());
     }
-    require_known_version(file, json.at("version"));
+    require_known_version(file, whole(json.at("version")));
     if (const std::string level = json.at("level"); level != graph.unit_noun()) {
       throw Error("{} is a baseline of {}s, but this graph is of {}s", file.string(), level,
                   graph.unit_noun());
