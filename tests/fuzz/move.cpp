@@ -1,9 +1,10 @@
 // Takes any text as a Move package: it is parsed, checked and compiled, and what compiles is run.
+#include "base/fence.h"
 #include "lang/move/natives/natives.h"
 #include "lang/move/syntax/lexer.h"
 #include "lang/move/unit_tests.h"
-#include "language.h"
 #include "report/refusal.h"
+#include "targets.h"
 
 namespace assay::move {
 namespace {
@@ -26,15 +27,18 @@ void run(const Program& program, std::vector<UnitTest> tests) {
   }
 }
 
-void take(std::string text) {
-  static const std::string library = read_file(ASSAY_LIBRARY);
+void take(const std::string& text) {
+  static const std::string library = [] {
+    permit_reading(ASSAY_LIBRARY);
+    return read_file(ASSAY_LIBRARY);
+  }();
   std::vector<Package> packages(2);
   packages[0].addresses = {{"std", Integer::of(1)}, {"auction", Integer::of(0xA0C)}};
   packages[1].addresses = packages[0].addresses;
   if (text.find("module std::vector") == std::string::npos) {
     packages[1].sources.emplace_back("library", library);
   }
-  packages[0].sources.emplace_back("input", std::move(text));
+  packages[0].sources.emplace_back("input", text);
   Diagnostics diagnostics;
   const Program program(std::move(packages), {}, diagnostics);
   Workers workers(0);
@@ -54,9 +58,9 @@ void take(std::string text) {
 }  // namespace
 }  // namespace assay::move
 
-void assay::fuzz::take(std::string text) { move::take(std::move(text)); }
+void assay::fuzz::take_move(const std::string& text) { move::take(text); }
 
-std::vector<assay::fuzz::Piece> assay::fuzz::pieces_of(const std::string& text) {
+std::vector<assay::fuzz::Piece> assay::fuzz::move_pieces(const std::string& text) {
   std::vector<Piece> pieces;
   for (move::Lexeme one = move::lex(text, 0); one.token != move::Token::End;
        one = move::lex(text, one.end)) {

@@ -1,12 +1,14 @@
-// Takes any text as a P program: it is parsed, checked and compiled, and what compiles is run.
+// P programs, of which what compiles is run, and candidate monitors.
 #include "lang/p/search/explore.h"
 #include "lang/p/syntax/lexer.h"
-#include "language.h"
+#include "mine/reading.h"
+#include "mine/repair.h"
 #include "report/refusal.h"
+#include "targets.h"
 
 namespace assay::fuzz {
 
-std::vector<Piece> pieces_of(const std::string& text) {
+std::vector<Piece> p_pieces(const std::string& text) {
   const Source source("input", text);
   Diagnostics diagnostics;
   std::vector<Piece> pieces;
@@ -17,10 +19,10 @@ std::vector<Piece> pieces_of(const std::string& text) {
   return pieces;
 }
 
-void take(std::string text) {
+void take_p(const std::string& text) {
   constexpr std::size_t most_tests = 20;
   std::deque<Source> sources;
-  sources.emplace_back("input", std::move(text));
+  sources.emplace_back("input", text);
   Diagnostics diagnostics;
   const auto program = p::compile(std::move(sources), 0, diagnostics);
   if (!diagnostics.empty()) {
@@ -36,6 +38,18 @@ void take(std::string text) {
     runner.run(sampler.chooser_for(1), {.most_steps = 100, .trace = &trace});
     p::Exploration result;
     exhaust(runner, {.bounds = {.unfair_steps = 60}, .schedules = 3}, [](double) {}, result);
+  }
+}
+
+void take_candidates(const std::string& text) {
+  static const auto program = [] {
+    Diagnostics diagnostics;
+    return p::compile({Source("model", "event eTick: int; type tKey = int;")}, 0, diagnostics);
+  }();
+  auto candidates = mine::candidates_in(text, "input", mine::Origin::Model, *program);
+  mine::settle_names(candidates, *program);
+  if (!candidates.empty()) {
+    mine::weakening_in(candidates.front().code, candidates.back().code, text);
   }
 }
 
