@@ -25,11 +25,11 @@ class Installed : public ::testing::Test {
 
 TEST_F(Installed, CanBeCalledFromC) {
 #ifdef __SANITIZE_ADDRESS__
-  work.set("SANITIZE", "-fsanitize=address,undefined");
+  work.set("SANITIZING_CC", "clang-22 -fsanitize=address,undefined -fsanitize-link-c++-runtime");
 #endif
   REQUIRE_TOOL("z3");
   work.write("good.smt2", proved_smt);
-  const Reply built = work.shell(R"(cc -std=c99 -Wall -Wextra -Werror $SANITIZE -o call \
+  const Reply built = work.shell(R"(${SANITIZING_CC-cc} -std=c99 -Wall -Wextra -Werror -o call \
     "$SOURCE/examples/ci/call.c" -I "$PREFIX/include" -L "$PREFIX/lib" -Wl,-rpath,"$PREFIX/lib" -lassay)");
   ASSERT_EQ(built.status, 0) << built.err;
   const auto call = [&](const char* job, const std::string& arguments, int status) {
