@@ -9,7 +9,7 @@
 
 namespace assay::mutate {
 
-/// Judgements in the cache. Each is stored as it is made, so a run that is killed loses none.
+/// Judgements in the cache. Each is stored as it is made, so a run that is killed can resume.
 class Memo {
  public:
   explicit Memo(bool is_on);

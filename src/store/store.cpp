@@ -9,6 +9,7 @@
 #include <array>
 #include <chrono>
 #include <ctime>
+#include <map>
 #include <system_error>
 #include <thread>
 
@@ -21,6 +22,11 @@ constexpr int format_version = 1;
 constexpr int patience_in_milliseconds = 10'000;
 constexpr std::int64_t most_bytes = std::int64_t{2} << 30;
 constexpr std::int64_t seconds_in_a_day = std::int64_t{24} * 60 * 60;
+
+/// A commit costs many times what a small entry does, so those that come in a rush share one.
+constexpr std::chrono::milliseconds rush{50};
+constexpr std::size_t shortest_rush = 32;
+constexpr std::size_t largest_held = 4096;
 
 std::int64_t today() { return std::time(nullptr) / seconds_in_a_day; }
 
@@ -35,6 +41,9 @@ class Database {
         touch_(*connection_, "UPDATE entries SET day_used = ? WHERE key = ?") {}
 
   std::optional<std::string> get(const std::string& key) {
+    if (const auto held = held_.find(key); held != held_.end()) {
+      return held->second;
+    }
     select_.bind(1, key);
     std::optional<std::string> value;
     bool stale = false;
@@ -56,12 +65,29 @@ class Database {
   }
 
   void put(const std::string& key, std::string_view value) {
-    insert_.bind(1, key);
-    insert_.bind(2, today());
-    insert_.bind(3, digest_parts({key, value}));
-    insert_.bindNoCopy(4, value.empty() ? "" : value.data(), static_cast<int>(value.size()));
-    run(insert_);
-    grown_ = true;
+    if (value.size() > largest_held) {
+      held_.erase(key);
+      insert(key, value);
+      return;
+    }
+    held_[key] = value;
+    const auto now = std::chrono::steady_clock::now();
+    streak_ = now - std::exchange(latest_, now) < rush ? streak_ + 1 : 0;
+    if (streak_ < shortest_rush || now - flushed_ > rush) {
+      flush();
+    }
+  }
+
+  void flush() {
+    if (held_.empty()) {
+      return;
+    }
+    SQLite::Transaction transaction(*connection_);
+    for (const auto& [key, value] : std::exchange(held_, {})) {
+      insert(key, value);
+    }
+    transaction.commit();
+    flushed_ = std::chrono::steady_clock::now();
   }
 
   void record(std::span<const Sample> samples) {
@@ -115,6 +141,15 @@ class Database {
   }
 
  private:
+  void insert(const std::string& key, std::string_view value) {
+    insert_.bind(1, key);
+    insert_.bind(2, today());
+    insert_.bind(3, digest_parts({key, value}));
+    insert_.bindNoCopy(4, value.empty() ? "" : value.data(), static_cast<int>(value.size()));
+    run(insert_);
+    grown_ = true;
+  }
+
   /// Its version is in its name, so that it can change without voiding the cache.
   void create_history() {
     connection_->exec(
@@ -162,6 +197,10 @@ class Database {
   SQLite::Statement select_;
   SQLite::Statement insert_;
   SQLite::Statement touch_;
+  std::map<std::string, std::string> held_;
+  std::size_t streak_ = 0;
+  std::chrono::steady_clock::time_point latest_;
+  std::chrono::steady_clock::time_point flushed_;
   bool grown_ = false;
 };
 
@@ -177,7 +216,10 @@ Store::Store(const std::optional<fs::path>& folder) {
 
 Store::~Store() {
   if (database_) {
-    with_database([](Database& database) { database.prune(); });
+    with_database([](Database& database) {
+      database.flush();
+      database.prune();
+    });
   }
 }
 
@@ -223,7 +265,10 @@ void Store::put(std::string_view key, std::string_view value) {
 
 void Store::record(std::span<const Sample> samples) {
   if (!samples.empty()) {
-    with_database([&](Database& database) { database.record(samples); });
+    with_database([&](Database& database) {
+      database.flush();
+      database.record(samples);
+    });
   }
 }
 

@@ -54,6 +54,53 @@ TEST(ProofMutation, Lean) {
   EXPECT_EQ(fate(reply, "-", "+"), "invalid");
 }
 
+/// Mutates the last declarations of a long file, in slices and then whole.
+Reply mutate_both_ways(const Workspace& work, const std::string& functions) {
+  const Reply sliced = mutate(work, {"--mutate-functions", functions});
+  const Reply whole = mutate(work, {"--mutate-functions", functions, "--exhaustive"});
+  EXPECT_EQ(sliced.json.at("mutants"), whole.json.at("mutants"));
+  return sliced;
+}
+
+TEST(ProofMutation, SlicesOfCoqJudgeAsTheWholeFileDoes) {
+  REQUIRE_TOOL("coqc");
+  const Workspace work;
+  work.write("Long.v", fmt::format(R"(
+Lemma long : forall n, n + 0 = n. Proof. (* é{0} *) auto. Qed. Definition twice (n : nat) := n + n.
+Lemma clear : 0 = 0. Proof. reflexivity. Defined.
+Section Few. Variable unused : False.
+Lemma inner : 1 = 1. Proof. (* {0} *) reflexivity. Qed.
+End Few.
+Theorem of_two : twice 2 = 4. Proof. reflexivity. Qed.
+Theorem needless (n : nat) (h : n > 5) : clear = eq_refl /\ 1 = 1.
+Proof. split; [reflexivity | exact inner]. Qed.
+)",
+                                   std::string(400, '-')));
+  const Reply reply = mutate_both_ways(work, "twice,of_two,needless");
+  EXPECT_EQ(fate(reply, "+", "-"), "killed by of_two");
+  EXPECT_EQ(fate(reply, "twice 2 = 4", "~"), "killed by of_two");
+  EXPECT_EQ(fate(reply, "n > 5", "True"), "survived");
+}
+
+TEST(ProofMutation, SlicesOfLeanJudgeAsTheWholeFileDoes) {
+  REQUIRE_TOOL("lean");
+  const Workspace work;
+  work.write("Long.lean", fmt::format(R"(namespace N
+theorem long (n : Nat) : 0 + n = n := by /- é{} -/ simp
+def twice (n : Nat) : Nat := n + n
+theorem positive : twice 1 < 3 := by decide
+theorem of_two : twice 2 = 4 := by decide
+theorem needless (n : Nat) (h : n > 5) : 0 + n = n := long n
+end N
+)",
+                                      std::string(400, '-')));
+  const Reply reply = mutate_both_ways(work, "twice,of_two,needless");
+  // The slice ends before this one.
+  EXPECT_EQ(fate(reply, "+", "-"), "killed by of_two");
+  EXPECT_EQ(fate(reply, "twice 2 = 4", "¬"), "killed by of_two");
+  EXPECT_EQ(fate(reply, "n > 5", "True"), "survived");
+}
+
 TEST(ProofMutation, Dafny) {
   REQUIRE_FULL_RUN();
   REQUIRE_TOOL("dafny");

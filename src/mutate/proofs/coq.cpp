@@ -70,6 +70,9 @@ Outline outline_coq(const Reading& reading) {
                          &verify::coq::LoadedFile::path);
   verify::coq::Sentences sentences(reading.source.text());
   bool is_in_proof = false;
+  const char* proof = nullptr;
+  // The name and first part of each that is open.
+  std::vector<std::pair<std::string_view, std::size_t>> sections;
   for (std::vector<verify::coq::Token> sentence; sentences.next(sentence);) {
     const std::vector<std::string_view> all = words_of(sentence);
     const Tokens words = without_modifiers(all);
@@ -79,10 +82,24 @@ Outline outline_coq(const Reading& reading) {
                  "Definition Fixpoint Let Instance Function")) {
       const Part& part = outline.parts.emplace_back(read_part(words, reading.source));
       is_in_proof = part.is_claim && find_outer(words, ":=") == words.size();
+      proof = nullptr;
     } else if (is_in_proof && !words.empty()) {
       std::string_view& text = outline.parts.back().text;
       text = {text.begin(), words.back().end()};
       is_in_proof = !is_among(words[0], "Qed Defined Admitted Abort Save");
+      proof = proof == nullptr ? all[0].begin() : proof;
+      if (words[0] == "Qed") {
+        outline.parts.back().proof = {proof, words[0].end()};
+      }
+    } else if (words.size() > 1 && words[0] == "Section") {
+      sections.emplace_back(words[1], outline.parts.size());
+    } else if (words.size() > 1 && words[0] == "End" && !sections.empty() &&
+               sections.back().first == words[1]) {
+      for (Part& part : std::span(outline.parts).subspan(sections.back().second)) {
+        part.proof_shows_at =
+            part.proof_shows_at == nullptr ? words[0].begin() : part.proof_shows_at;
+      }
+      sections.pop_back();
     }
   }
   return outline;

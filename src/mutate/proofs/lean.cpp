@@ -76,6 +76,11 @@ Part read_part(Tokens words, const Source& source) {
             .statement = text_of(signature)};
   if (part.is_claim) {
     edit_signature(signature, dialect, part);
+    // `simp` and `dsimp` treat a theorem that is proved by `rfl` as a definition.
+    if (const Tokens proof = rest.subspan(signature.size());
+        !proof.empty() && proof.back() != "rfl") {
+      part.proof = text_of(proof);
+    }
     return part;
   }
   Tokens body = rest.subspan(signature.size());

@@ -42,6 +42,10 @@ struct Part {
   /// An error within this means that the claim is malformed, and not that its proof fails.
   std::string_view statement;
   std::vector<Edit> edits;
+  /// Empty unless what follows cannot see into it, so that `Logic::trusting` can stand for it.
+  std::string_view proof;
+  /// If not null, where it shows after all: a Coq section ends, and binds the variables it used.
+  const char* proof_shows_at = nullptr;
 };
 
 struct Outline {
@@ -78,6 +82,10 @@ struct Logic {
   bool has_local_hypotheses = true;
   /// Around a hypothesis, makes it true but leaves its variables their types.
   std::pair<std::string_view, std::string_view> ignoring;
+  // For slices: what stands for a proof, and a line that is always an error.
+  std::string_view trusting;
+  std::string_view failing;
+  bool goes_on_after_errors = false;
 };
 
 /// Null for a language whose proofs are not mutated.

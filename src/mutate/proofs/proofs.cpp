@@ -66,9 +66,10 @@ class Proofs : public Subject {
   Proofs(const fs::path& path, const Options& options)
       : folder_(fs::is_directory(path) ? path : path.parent_path()),
         settings_(options.settings),
+        wants_all_killers_(options.matrix),
         corpus_(proofs_among(files_at(path, settings_.excluded)), verify::options_from(settings_),
                 settings_.excluded),
-        trials_(corpus_, verify::options_from(settings_)) {
+        trials_(corpus_, options) {
     for (std::size_t index = 0; index < corpus_.files().size(); ++index) {
       const File& file = corpus_.files()[index];
       for (const Part& part :
@@ -157,13 +158,15 @@ class Proofs : public Subject {
   }
 
   std::string key_of(const Mutant& mutant) const {
-    return fmt::format("{} {} {} {} {} {} {}", digest(), settings_.seed.value_or(0),
-                       corpus_.files().size(), mutant.span.source->file(), mutant.span.begin,
-                       mutant.span.end, mutant.replacement);
+    return fmt::format("{} {} {} {} {} {} {} {}", digest(), wants_all_killers_,
+                       settings_.seed.value_or(0), corpus_.files().size(),
+                       mutant.span.source->file(), mutant.span.begin, mutant.span.end,
+                       mutant.replacement);
   }
 
   fs::path folder_;
   const settings::Settings& settings_;
+  bool wants_all_killers_;
   Corpus corpus_;
   Trials trials_;
   std::vector<Unit> units_;

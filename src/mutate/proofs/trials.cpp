@@ -7,6 +7,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <ranges>
 
+#include "mutate/proofs/slice.h"
 #include "report/refusal.h"
 #include "verify/findings.h"
 #include "verify/judge.h"
@@ -72,8 +73,12 @@ void combine(Judgement& sum, Judgement more) {
 
 }  // namespace
 
-Trials::Trials(const Corpus& corpus, verify::Options options)
-    : corpus_(corpus), options_(std::move(options)) {
+Trials::Trials(const Corpus& corpus, const Options& options)
+    : corpus_(corpus),
+      mutation_(options),
+      options_(verify::options_from(options.settings)),
+      warm_(options_) {
+  options_.warm = &warm_;
   // Scratch files would only crowd the cache.
   options_.use_cache = false;
   options_.min_trust = verify::trust_not_proved;
@@ -136,6 +141,7 @@ void Trials::run(std::span<const Trial> trials) const {
     trial.mutant->judgement = {Status::Survived};
     (renamable_.contains(trial.file) ? beside : apart).push_back(trial);
   }
+  beside = run_in_slices(std::move(beside), shared);
   files.reserve(beside.size());
   for (const Trial& trial : beside) {
     files.push_back(write_beside(corpus_.files()[trial.file], shared, files.size() + 1,
@@ -154,6 +160,50 @@ void Trials::run(std::span<const Trial> trials) const {
   if (!apart.empty()) {
     run_in_copies(apart, scratch.path());
   }
+}
+
+std::vector<Trial> Trials::run_in_slices(std::vector<Trial> trials, const fs::path& folder) const {
+  struct Sliced {
+    std::optional<Slice> slice;
+    fs::path control;
+  };
+  std::map<const Part*, Sliced> by_part;
+  std::map<const Mutant*, fs::path> paths;
+  std::vector<verify::ProofFile> files;
+  const auto write = [&](const File& file, std::string_view text) {
+    return files.emplace_back(write_beside(file, folder, files.size() + 1, text)).path;
+  };
+  for (const auto& [mutant, index, part] : trials) {
+    const File& file = corpus_.files()[index];
+    const bool is_statement = changes_statement(mutant->operator_name);
+    // The matrix needs every claim that a changed definition breaks.
+    if (mutation_.exhaustive || (mutation_.matrix && !is_statement)) {
+      continue;
+    }
+    const auto [known, is_new] = by_part.try_emplace(part);
+    auto& [slice, control] = known->second;
+    if (is_new) {
+      slice = Slice::of(file, *part, is_statement);
+    }
+    if (slice) {
+      control = is_new ? write(file, slice->text(nullptr)) : control;
+      paths[mutant] = write(file, slice->text(mutant));
+    }
+  }
+  if (files.empty()) {
+    return trials;
+  }
+  const verify::Result result = verify::verify({.files = files}, options_);
+  std::erase_if(trials, [&](const Trial& trial) {
+    const auto& [slice, control] = by_part[trial.part];
+    const std::optional<Judgement> judgement =
+        slice && slice->passes(result_of(result, control))
+            ? slice->judge(*trial.mutant, result_of(result, paths.at(trial.mutant)))
+            : std::nullopt;
+    trial.mutant->judgement = judgement.value_or(trial.mutant->judgement);
+    return judgement.has_value();
+  });
+  return trials;
 }
 
 bool Trials::reaches_dependents(const Trial& trial) const {
