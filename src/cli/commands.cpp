@@ -272,9 +272,9 @@ int run_mine(const Arguments& arguments) {
   if (!sharing.is_on()) {
     return deliver_invariants(std::move(result), arguments, options.settings, root);
   }
-  shard::State state = take_state(result, options);
-  return sharing.deliver_share(make_report(std::move(result)), std::move(state), options.settings,
-                               root);
+  shard::Handover handover = hand_over(result, options);
+  return sharing.deliver_share(make_report(std::move(result)), std::move(handover),
+                               options.settings, root);
 }
 
 int run_report(const Arguments& arguments) {

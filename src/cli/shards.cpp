@@ -129,7 +129,7 @@ Sharing::Sharing(const Arguments& arguments) : arguments_(arguments) {
   }
 }
 
-int Sharing::deliver_share(std::unique_ptr<report::Report> share, shard::State state,
+int Sharing::deliver_share(std::unique_ptr<report::Report> share, shard::Handover handover,
                            const settings::Settings& settings, const fs::path& root) const {
   shard::Origin origin{shard(), root, arguments_.sharding.terms, settings.fail_on,
                        log_ ? log_->files() : std::set<fs::path>()};
@@ -139,8 +139,8 @@ int Sharing::deliver_share(std::unique_ptr<report::Report> share, shard::State s
                        {"--memory", std::to_string(settings.memory.value_or(0))},
                        {"--fail-on", std::to_string(static_cast<int>(
                                          settings.fail_on.value_or(report::FailOn::Error)))}});
-  return cli::deliver(*as_shard(std::move(share), origin, std::move(state)), arguments_, settings,
-                      {root, {}});
+  return cli::deliver(*as_shard(std::move(share), origin, std::move(handover)), arguments_,
+                      settings, {root, {}});
 }
 
 int run_merge(const Arguments& arguments) {

@@ -5,7 +5,7 @@
 
 #include "base/read_log.h"
 #include "cli/commands.h"
-#include "shard/state.h"
+#include "shard/handover.h"
 
 namespace assay::cli {
 
@@ -23,14 +23,14 @@ class Sharing {
   shard::Shard shard() const { return arguments_.sharding.shard.value_or(shard::Shard{}); }
 
   /// Prints a shard's document, and gives the exit status for its share.
-  int deliver_share(std::unique_ptr<report::Report> share, shard::State state,
+  int deliver_share(std::unique_ptr<report::Report> share, shard::Handover handover,
                     const settings::Settings& settings, const fs::path& root) const;
 
   template <typename Result, typename... Options>
   int deliver(Result result, const settings::Settings& settings, const fs::path& root,
               const Options&... options) const {
-    shard::State state = take_state(result, options...);
-    return deliver_share(make_report(std::move(result), options...), std::move(state), settings,
+    shard::Handover handover = hand_over(result, options...);
+    return deliver_share(make_report(std::move(result), options...), std::move(handover), settings,
                          root);
   }
 

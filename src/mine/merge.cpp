@@ -22,9 +22,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, name, spec, code, declarations, wo
 
 using shard::Json;
 
-shard::State take_state(Result& result, const Options& options) {
+shard::Handover hand_over(Result& result, const Options& options) {
   Groundwork& work = *result.groundwork;
-  const shard::State trial = take_state(work.result.ranking.trial, {});
+  const shard::Handover trial = hand_over(work.result.ranking.trial, {});
   Json names = Json::array();
   Json candidates = Json::array();
   for (const Candidate& candidate : work.candidates) {
@@ -55,7 +55,7 @@ shard::State take_state(Result& result, const Options& options) {
            {"seconds", result.seconds}}};
 }
 
-Result merge(std::span<const shard::State> shards, std::optional<unsigned> jobs) {
+Result merge(std::span<const shard::Handover> shards, std::optional<unsigned> jobs) {
   const auto& [common, first] = shards.front();
   Options options{
       .settings = {.jobs = jobs, .seed = std::stoull(common.at("seed").get<std::string>())},
@@ -75,8 +75,8 @@ Result merge(std::span<const shard::State> shards, std::optional<unsigned> jobs)
   for (const auto& parts : gather(shards, "candidates", common.at("candidates").size())) {
     work.candidates.push_back(*parts[0]);
   }
-  std::vector<shard::State> trials;
-  for (const shard::State& shard : shards) {
+  std::vector<shard::Handover> trials;
+  for (const shard::Handover& shard : shards) {
     trials.push_back({shard.common.at("mutants"), shard.own.at("mutants")});
   }
   mutate::Options unused;

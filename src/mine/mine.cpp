@@ -73,7 +73,8 @@ class Mining {
       result_.ranking.trial = try_on_mutants(model_, those(holds), plan_for_mutants(),
                                              {.settings = options_.settings,
                                               .use_cache = options_.use_cache,
-                                              .shard = options_.shard});
+                                              .shard = options_.shard,
+                                              .activity = "rank"});
     }
   }
 

@@ -2,7 +2,7 @@
 
 #include "base/digest.h"
 #include "mutate/acceptance.h"
-#include "shard/state.h"
+#include "shard/handover.h"
 
 namespace assay::mutate {
 
@@ -35,7 +35,7 @@ Mutant load_mutant(const Json& stored, const std::deque<Source>& sources) {
 
 }  // namespace
 
-shard::State take_state(Result& result, const Options& options) {
+shard::Handover hand_over(Result& result, const Options& options) {
   std::map<const Source*, std::size_t> numbers;
   for (const Source& source : result.sources) {
     numbers.emplace(&source, numbers.size());
@@ -55,29 +55,29 @@ shard::State take_state(Result& result, const Options& options) {
   for (const Score& score : result.scores) {
     subjects.push_back({{"path", score.path}, {"mutants", score.tally.total()}});
   }
-  shard::State state{{{"mutants", {result.mutants.size(), digest_bytes(all)}},
-                      {"home", result.home},
-                      {"sources", shard::store_sources(result.sources)},
-                      {"subjects", std::move(subjects)},
-                      {"checks", result.checks},
-                      {"operators", result.operators},
-                      {"against_specs", options.against_specs},
-                      {"matrix", options.matrix},
-                      {"min_score", options.min_score},
-                      {"top", options.most_shown}},
-                     {{"mutants", std::move(mutants)},
-                      {"findings", result.findings},
-                      {"passed_over", result.passed_over},
-                      {"recalled", result.recalled},
-                      {"seconds", result.seconds}}};
+  shard::Handover handover{{{"mutants", {result.mutants.size(), digest_bytes(all)}},
+                            {"home", result.home},
+                            {"sources", shard::store_sources(result.sources)},
+                            {"subjects", std::move(subjects)},
+                            {"checks", result.checks},
+                            {"operators", result.operators},
+                            {"against_specs", options.against_specs},
+                            {"matrix", options.matrix},
+                            {"min_score", options.min_score},
+                            {"top", options.most_shown}},
+                           {{"mutants", std::move(mutants)},
+                            {"findings", result.findings},
+                            {"passed_over", result.passed_over},
+                            {"recalled", result.recalled},
+                            {"seconds", result.seconds}}};
   // Only the merge can tell whether a comment is stale.
   std::vector<report::Finding> unsure;
   accept(result, unsure);
   std::erase_if(result.mutants, [](const Mutant& one) { return one.is_elsewhere; });
-  return state;
+  return handover;
 }
 
-Result merge(std::span<const shard::State> shards, Options& options) {
+Result merge(std::span<const shard::Handover> shards, Options& options) {
   const Json& common = shards.front().common;
   options.against_specs = common.at("against_specs");
   options.matrix = common.at("matrix");

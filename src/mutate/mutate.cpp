@@ -135,13 +135,13 @@ class Run {
     if (commands.run.empty() || commands.confirms) {
       std::ranges::move(subject.run_baseline(mutants), std::back_inserter(result_.checks));
       if (!subject.judge_together(waiting, memo_)) {
-        judge_all("mutate", waiting, [&] { return subject.make_judge(memo_); });
+        judge_all(options_.activity, waiting, [&] { return subject.make_judge(memo_); });
       }
       std::erase_if(waiting, [](const Mutant* one) { return !one->is(Status::Survived); });
     }
     if (!commands.run.empty()) {
       const CommandJudge by_command(subject, options_, memo_);
-      judge_all(commands.confirms ? "confirm" : "mutate", waiting,
+      judge_all(commands.confirms ? "confirm" : options_.activity, waiting,
                 [&] { return by_command.make_judge(); });
     }
     for (Mutant* mutant : waiting) {
@@ -149,9 +149,9 @@ class Run {
     }
   }
 
-  void judge_all(std::string label, std::span<Mutant* const> mutants,
+  void judge_all(std::string_view label, std::span<Mutant* const> mutants,
                  const std::function<Judge()>& make_judge) {
-    report::Progress progress(std::move(label), mutants.size());
+    report::Progress progress(std::string(label), mutants.size());
     std::atomic<std::size_t> next = 0;
     workers_.for_each(std::min<std::size_t>(workers_.count(), mutants.size()), [&](std::size_t) {
       const Judge own = make_judge();

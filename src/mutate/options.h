@@ -60,6 +60,8 @@ struct Options {
   /// A subject that cannot be judged is a finding, and the others go on.
   bool keep_going = false;
   std::optional<shard::Shard> shard;
+  /// What its progress is called.
+  std::string_view activity = "mutate";
 };
 
 }  // namespace assay::mutate

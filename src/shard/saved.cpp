@@ -43,7 +43,7 @@ std::map<std::string, Digest> digests_of(const Origin& origin, const fs::path& t
 
 class ShardReport : public report::Report {
  public:
-  ShardReport(std::unique_ptr<Report> share, const Origin& origin, State state)
+  ShardReport(std::unique_ptr<Report> share, const Origin& origin, Handover handover)
       : share_(std::move(share)), findings_(share_->findings().begin(), share_->findings().end()) {
     const fs::path top = top_of(origin.root);
     saved_ = {{"format", format_version},
@@ -55,8 +55,8 @@ class ShardReport : public report::Report {
               {"terms", origin.terms},
               {"fail_on", origin.fail_on},
               {"inputs", digests_of(origin, top)},
-              {"common", std::move(state.common)},
-              {"own", std::move(state.own)}};
+              {"common", std::move(handover.common)},
+              {"own", std::move(handover.own)}};
     saved_["seal"] = digest_bytes(text_of(saved_));
     findings_.push_back(
         {.rule = "shard",
@@ -224,8 +224,8 @@ void require_each_once(std::span<const Saved> all) {
 }  // namespace
 
 std::unique_ptr<report::Report> as_shard(std::unique_ptr<report::Report> share,
-                                         const Origin& origin, State state) {
-  return std::make_unique<ShardReport>(std::move(share), origin, std::move(state));
+                                         const Origin& origin, Handover handover) {
+  return std::make_unique<ShardReport>(std::move(share), origin, std::move(handover));
 }
 
 void require_whole(std::string_view text, const fs::path& file) {
@@ -246,9 +246,9 @@ Run read_run(std::span<const fs::path> paths, const std::optional<fs::path>& roo
   require_one_run(all);
   require_each_once(all);
   for (Saved& shard : all) {
-    State& state = run.shards.emplace_back();
-    state.common = std::move(shard.fields.at("common"));
-    state.own = std::move(shard.fields.at("own"));
+    Handover& handover = run.shards.emplace_back();
+    handover.common = std::move(shard.fields.at("common"));
+    handover.own = std::move(shard.fields.at("own"));
   }
   return run;
 }

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "report/report.h"
-#include "shard/state.h"
+#include "shard/handover.h"
 
 namespace assay::shard {
 
@@ -22,7 +22,7 @@ struct Origin {
 };
 
 std::unique_ptr<report::Report> as_shard(std::unique_ptr<report::Report> share,
-                                         const Origin& origin, State state);
+                                         const Origin& origin, Handover handover);
 
 /// Throws if the text is a shard's document, since a share must not be taken for the whole.
 void require_whole(std::string_view text, const fs::path& file);
@@ -32,7 +32,7 @@ struct Run {
   fs::path root;
   std::optional<report::FailOn> fail_on;
   /// In order, with their paths moved to `root`.
-  std::vector<State> shards;
+  std::vector<Handover> shards;
 };
 
 /// A folder stands for the JSON files below it. Throws unless these are all the shards of one

@@ -25,6 +25,6 @@ struct Shard {
 /// `I/N`. Throws if the text is anything else.
 Shard parse_shard(std::string_view text);
 
-struct State;
+struct Handover;
 
 }  // namespace assay::shard

@@ -68,7 +68,7 @@ void add_reach(const Json& own, Result& result) {
 
 }  // namespace
 
-shard::State take_state(Result& result) {
+shard::Handover hand_over(Result& result) {
   Json names = Json::array();
   Json tests = Json::array();
   for (const TestResult& test : result.tests) {
@@ -87,8 +87,8 @@ shard::State take_state(Result& result) {
            {"seconds", result.seconds}}};
 }
 
-Result merge(std::span<const shard::State> shards, const fs::path& schedule_folder) {
-  const shard::State& first = shards.front();
+Result merge(std::span<const shard::Handover> shards, const fs::path& schedule_folder) {
+  const shard::Handover& first = shards.front();
   Result result{.coverage = first.own.at("coverage"),
                 .sites = first.own.at("sites"),
                 .findings = unite(shards, "findings"),
@@ -98,7 +98,7 @@ Result merge(std::span<const shard::State> shards, const fs::path& schedule_fold
        gather(shards, "tests", first.common.at("tests").size(), shards.size())) {
     save_schedule(result.tests.emplace_back(join(parts)), {.schedule_folder = schedule_folder});
   }
-  for (const shard::State& shard : shards) {
+  for (const shard::Handover& shard : shards) {
     add_reach(shard.own, result);
   }
   return result;

@@ -5,8 +5,8 @@
 namespace assay::test {
 
 /// Leaves the result fit to be shown as a share.
-shard::State take_state(Result& result);
+shard::Handover hand_over(Result& result);
 /// Saves each counterexample's schedule again, since the shard's may be on another machine.
-Result merge(std::span<const shard::State> shards, const fs::path& schedule_folder);
+Result merge(std::span<const shard::Handover> shards, const fs::path& schedule_folder);
 
 }  // namespace assay::test

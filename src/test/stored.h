@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lang/p/run/trace.h"
-#include "shard/state.h"
+#include "shard/handover.h"
 
 namespace assay::p {
 

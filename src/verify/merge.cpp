@@ -21,7 +21,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BrokenPin, prover, file, pinned, found)
 
 using shard::Json;
 
-shard::State take_state(Result& result) {
+shard::Handover hand_over(Result& result) {
   std::vector<fs::path> all = result.elsewhere;
   std::ranges::transform(result.files, std::back_inserter(all), &FileResult::path);
   std::ranges::sort(all);
@@ -47,7 +47,7 @@ shard::State take_state(Result& result) {
            {"seconds", result.seconds}}};
 }
 
-Result merge(std::span<const shard::State> shards) {
+Result merge(std::span<const shard::Handover> shards) {
   const Json& common = shards.front().common;
   // What is passed over may be a build folder that only one checkout has.
   Result result{.min_trust = common.at("min_trust"),
@@ -60,7 +60,7 @@ Result merge(std::span<const shard::State> shards) {
   if (!result.challenge.empty()) {
     std::ranges::sort(result.allowances, {}, &settings::Allowance::axiom);
   }
-  for (const shard::State& shard : shards) {
+  for (const shard::Handover& shard : shards) {
     result.cache_trouble =
         std::max(result.cache_trouble, shard.own.at("cache_trouble").get<std::string>());
   }

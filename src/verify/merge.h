@@ -7,7 +7,7 @@
 namespace assay::verify {
 
 /// Leaves the result fit to be shown as a share.
-shard::State take_state(Result& result);
-Result merge(std::span<const shard::State> shards);
+shard::Handover hand_over(Result& result);
+Result merge(std::span<const shard::Handover> shards);
 
 }  // namespace assay::verify

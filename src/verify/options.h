@@ -34,6 +34,8 @@ struct Options {
   /// The user's own. Those of each file's project are added to them.
   std::vector<settings::Allowance> allowances;
   bool reads_project_allowances = true;
+  /// Whether coqchk checks what Coq has compiled. Without it, a proof has the trust of one prover.
+  bool rechecks = true;
   /// Ask every other solver or kernel that can read the file.
   bool cross_check = false;
   /// A folder for the certificates that were checked; empty to keep none.

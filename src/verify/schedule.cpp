@@ -72,10 +72,10 @@ Digest key_of(const Task& task, std::span<const Task> tasks, Context& context) {
     imports += tasks[import].key;
   }
   // Limits are left out: a result that one of them cut short is never stored.
-  const std::string settings =
-      fmt::format("{} {} {} {} {} {}", task.language->name, static_cast<int>(options.expect),
-                  options.seed, options.sandbox == process::SandboxKind::None, options.cross_check,
-                  options.certificates.native());
+  const std::string settings = fmt::format(
+      "{} {} {} {} {} {} {}", task.language->name, options.rechecks,
+      static_cast<int>(options.expect), options.seed, options.sandbox == process::SandboxKind::None,
+      options.cross_check, options.certificates.native());
   return digest_parts({context.own_fingerprint(), settings, task.unit->path.native(),
                        task.unit->digest, task.unit->key, imports});
 }

@@ -1,7 +1,7 @@
 // Results as the cache and shards hold them.
 #pragma once
 
-#include "shard/state.h"
+#include "shard/handover.h"
 #include "verify/result.h"
 
 namespace assay::verify {

@@ -127,6 +127,8 @@ std::vector<std::string> Trials::run_baseline() {
     throw Error("there is no score, because these proofs claim nothing");
   }
   options_.limits.time = options_.query_time.value_or(time);
+  // Nobody relies on a mutant's proof.
+  options_.rechecks = false;
   return {claims.begin(), claims.end()};
 }
 

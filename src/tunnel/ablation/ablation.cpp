@@ -74,7 +74,8 @@ Ablation ablate(const fs::path& project, const Options& options, const AblationO
     return std::make_unique<AblationSubject>(std::move(read), options, ablation, workers, result);
   };
   const mutate::Result mutated = mutate::run_mutants(
-      {&project, 1}, open, {.settings = options.settings, .use_cache = options.use_cache});
+      {&project, 1}, open,
+      {.settings = options.settings, .use_cache = options.use_cache, .activity = "ablate"});
   for (const mutate::Mutant& mutant : mutated.mutants) {
     record(mutant.judgement, result.units[mutant.unit]);
   }

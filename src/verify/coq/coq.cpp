@@ -48,11 +48,15 @@ class CoqProver : public Assistant {
     const Workshop workshop = shop();
     std::vector<Checked> results(units.size());
     for (Graph& graph : graphs_of(units)) {
-      recheck(workshop, graph);
+      const bool rechecks = context_.options().rechecks;
+      if (rechecks) {
+        recheck(workshop, graph);
+      }
       Origins origins(workshop, graph);
       for (const Member& member : graph.members) {
-        results.at(std::ranges::find(units, member.unit) - units.begin()) =
-            result_of(graph, member, origins);
+        Checked& result = results.at(std::ranges::find(units, member.unit) - units.begin());
+        result = result_of(graph, member, origins);
+        result.trust = rechecks ? result.trust : trust_one_prover;
       }
     }
     context_.workers().for_each(units.size(), [&](std::size_t index) {

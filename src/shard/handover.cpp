@@ -1,4 +1,4 @@
-#include "shard/state.h"
+#include "shard/handover.h"
 
 #include <boost/algorithm/hex.hpp>
 #include <set>
@@ -23,10 +23,10 @@ std::deque<Source> load_sources(const Json& stored) {
   return sources;
 }
 
-Json unite(std::span<const State> shards, const char* name) {
+Json unite(std::span<const Handover> shards, const char* name) {
   Json all = Json::array();
   std::set<std::string> earlier;
-  for (const State& shard : shards) {
+  for (const Handover& shard : shards) {
     const Json& list = shard.own.at(name);
     std::ranges::copy_if(list, std::back_inserter(all),
                          [&](const Json& item) { return !earlier.contains(item.dump()); });
@@ -37,10 +37,10 @@ Json unite(std::span<const State> shards, const char* name) {
   return all;
 }
 
-std::vector<std::vector<const Json*>> gather(std::span<const State> shards, const char* name,
+std::vector<std::vector<const Json*>> gather(std::span<const Handover> shards, const char* name,
                                              std::size_t count, std::size_t most) {
   std::map<std::size_t, std::vector<const Json*>> by_number;
-  for (const State& shard : shards) {
+  for (const Handover& shard : shards) {
     for (const Json& pair : shard.own.at(name)) {
       by_number[pair.at(0)].push_back(&pair.at(1));
     }

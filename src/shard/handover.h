@@ -41,7 +41,7 @@ namespace assay::shard {
 using Json = nlohmann::json;
 
 /// Any change to what a job puts in here needs a new `format_version`.
-struct State {
+struct Handover {
   /// What every shard of one run must agree on. A message names the field that differs.
   Json common = Json::object();
   Json own = Json::object();
@@ -54,17 +54,17 @@ Json store_sources(const std::deque<Source>& sources);
 std::deque<Source> load_sources(const Json& stored);
 
 /// The shards' lists of this name, without repeats.
-Json unite(std::span<const State> shards, const char* name);
+Json unite(std::span<const Handover> shards, const char* name);
 
 /// Their lists of this name hold [number, item] pairs. Gives those of each number, and throws
 /// unless each below `count` has at least one, and at most `most`.
-std::vector<std::vector<const Json*>> gather(std::span<const State> shards, const char* name,
+std::vector<std::vector<const Json*>> gather(std::span<const Handover> shards, const char* name,
                                              std::size_t count, std::size_t most = 1);
 
 template <typename Number>
-Number sum(std::span<const State> shards, const char* name) {
+Number sum(std::span<const Handover> shards, const char* name) {
   Number total{};
-  for (const State& shard : shards) {
+  for (const Handover& shard : shards) {
     total += shard.own.at(name).get<Number>();
   }
   return total;
