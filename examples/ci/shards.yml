@@ -27,4 +27,4 @@ jobs:
         with:
           pattern: shard-*
           path: shards
-      - run: assay report --merge shards --min-score 80 --fail-on error
+      - run: assay report --merge shards --min-score 80

@@ -185,8 +185,11 @@ class Audit {
 
   JobResult gather() {
     if (results_.empty() && report_.own.empty()) {
-      throw Error("found nothing to check in {}{}", run_.path.string(),
-                  report::describe_passed_over(report_.passed_over, {fs::current_path(), {}}));
+      throw Error(
+          "found nothing to check in {}: no proof, Move package, P project or graph of imports. A "
+          "port needs --port{}",
+          run_.path.string(),
+          report::describe_passed_over(report_.passed_over, {fs::current_path(), {}}));
     }
     for (JobResult& result : results_) {
       for (const Document& one : report::list_in(result.document, "passed_over")) {

@@ -2,12 +2,18 @@
 
 #include <cassert>
 #include <mutex>
+#include <ranges>
 
 namespace assay {
 namespace {
 
 std::mutex mutex;
 ReadLog* current = nullptr;
+
+fs::file_time_type time_of(const fs::path& file) {
+  std::error_code absent;
+  return fs::last_write_time(file, absent);
+}
 
 }  // namespace
 
@@ -24,13 +30,19 @@ ReadLog::~ReadLog() {
 
 std::set<fs::path> ReadLog::files() const {
   const std::scoped_lock lock(mutex);
-  return files_;
+  const auto files = files_ | std::views::keys;
+  return {files.begin(), files.end()};
+}
+
+bool ReadLog::has_changed(const fs::path& file) const {
+  const std::scoped_lock lock(mutex);
+  return files_.at(file) != time_of(file);
 }
 
 void ReadLog::note(const fs::path& file) {
   const std::scoped_lock lock(mutex);
   if (current != nullptr) {
-    current->files_.insert(fs::absolute(file));
+    current->files_.try_emplace(fs::absolute(file), time_of(file));
   }
 }
 

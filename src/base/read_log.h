@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "base/files.h"
@@ -15,10 +16,12 @@ class ReadLog {
   ~ReadLog();
 
   std::set<fs::path> files() const;
+  /// Whether one of them has been written since it was first read.
+  bool has_changed(const fs::path& file) const;
   static void note(const fs::path& file);
 
  private:
-  std::set<fs::path> files_;
+  std::map<fs::path, fs::file_time_type> files_;
 };
 
 }  // namespace assay

@@ -88,10 +88,7 @@ int run_audit(const AuditArguments& own, const Arguments& arguments, const std::
     return audit_once(path, own, arguments, signature);
   }
   std::vector<fs::path> outputs;
-  for (const std::string& file :
-       {arguments.html, arguments.sarif, arguments.junit, arguments.markdown}) {
-    outputs.push_back(file.empty() ? "" : absolute_path(file));
-  }
+  std::ranges::transform(arguments.report_files(), std::back_inserter(outputs), absolute_path);
   const fs::path root = root_of({&path, 1});
   const auto excluded = [&] { return settings::resolve(arguments.flags, root).excluded; };
   audit::watch(

@@ -161,7 +161,7 @@ void add_report_flags(CLI::App& app, Arguments& arguments) {
                    "Join the shards in these files or folders into their job's result");
   add_min_score(app, arguments);
   add_choice(app, "--fail-on", arguments.flags.fail_on, settings::fail_on_names(),
-             "The level of finding that gives status 1 (default: the shards')");
+             "The level of finding that gives status 1 (default: error, or the shards' warning)");
   add_number(app, "-j,--jobs", "N", arguments.flags.jobs, 1U, settings::most_jobs,
              "For the last check of `mine` (default: one for each core)");
   app.add_option("--lcov", arguments.lcov, "As for `test`")->type_name("FILE");

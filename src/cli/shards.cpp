@@ -21,16 +21,44 @@ constexpr std::array for_the_merge{"--lcov", "--output", "--emit"};
 /// These write one thing from all the work, or do none that can be divided.
 constexpr std::array indivisible{"--write-tests", "--no-run", "--out-mutant-dir",
                                  "--list-tests",  "--replay", "--certificate"};
-/// These change no result, or count by what the settings make of them.
-const std::set<std::string_view> free_flags{
-    "--shard",       "--slurm",   "--slurm-task", "--slurm-folder", "--sbatch",   "--jobs",
-    "--json",        "--html",    "--sarif",      "--junit",        "--markdown", "--no-cache",
-    "--fetch",       "--sandbox", "--no-sandbox", "--package-dir",  "--project",  "--outdir",
-    "--transcripts", "--seed",    "--timeout",    "--memory",       "--fail-on",  "--min-trust"};
+/// These change no result, or are compared by their effect.
+const std::set<std::string_view> free_flags{"--shard",
+                                            "--slurm",
+                                            "--slurm-task",
+                                            "--slurm-folder",
+                                            "--sbatch",
+                                            "--jobs",
+                                            "--json",
+                                            "--html",
+                                            "--sarif",
+                                            "--junit",
+                                            "--markdown",
+                                            "--no-cache",
+                                            "--fetch",
+                                            "--sandbox",
+                                            "--no-sandbox",
+                                            "--package-dir",
+                                            "--project",
+                                            "--outdir",
+                                            "--transcripts",
+                                            "--seed",
+                                            "--timeout",
+                                            "--memory",
+                                            "--fail-on",
+                                            "--min-trust",
+                                            "--min-score",
+                                            "--top",
+                                            "--against",
+                                            "--dep",
+                                            "--dev",
+                                            "--dump",
+                                            "--fail-fast",
+                                            "--skip-fetch-latest-git-deps",
+                                            "--ignore-compile-warnings"};
 
 int deliver_merged(const shard::Run& run, const Arguments& arguments) {
   settings::Settings settings;
-  settings.fail_on = arguments.flags.fail_on ? arguments.flags.fail_on : run.fail_on;
+  settings.fail_on = arguments.flags.fail_on.value_or(run.fail_on);
   for (const auto& [flag, job, is_given] :
        {std::tuple("--lcov", "test", !arguments.lcov.empty()),
         {"--output", "mutate", !arguments.output.empty()},
@@ -125,20 +153,21 @@ void settle_shard_flags(const CLI::App& job, Arguments& arguments) {
 
 Sharing::Sharing(const Arguments& arguments) : arguments_(arguments) {
   if (arguments.sharding.shard) {
-    log_.emplace();
+    log_ = std::make_unique<ReadLog>();
   }
 }
 
 int Sharing::deliver_share(std::unique_ptr<report::Report> share, shard::Handover handover,
                            const settings::Settings& settings, const fs::path& root) const {
-  shard::Origin origin{shard(), root, arguments_.sharding.terms, settings.fail_on,
-                       log_ ? log_->files() : std::set<fs::path>()};
+  // `never` lets a shard's step pass so that its file is kept, and must not open the merge's gate.
+  const bool is_strict = settings.fail_on == report::FailOn::Warning;
+  shard::Origin origin{shard(), root, arguments_.sharding.terms,
+                       is_strict ? report::FailOn::Warning : report::FailOn::Error, *log_};
   origin.terms.insert({{"the version of assay", std::string(assay_version())},
                        {"--seed", std::to_string(settings.seed.value_or(0))},
                        {"--timeout", std::to_string(settings.timeout.value_or(0))},
                        {"--memory", std::to_string(settings.memory.value_or(0))},
-                       {"--fail-on", std::to_string(static_cast<int>(
-                                         settings.fail_on.value_or(report::FailOn::Error)))}});
+                       {"--fail-on", is_strict ? "warning" : "error"}});
   return cli::deliver(*as_shard(std::move(share), origin, std::move(handover)), arguments_,
                       settings, {root, {}});
 }

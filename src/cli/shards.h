@@ -19,7 +19,7 @@ class Sharing {
  public:
   explicit Sharing(const Arguments& arguments);
 
-  bool is_on() const { return log_.has_value(); }
+  bool is_on() const { return log_ != nullptr; }
   shard::Shard shard() const { return arguments_.sharding.shard.value_or(shard::Shard{}); }
 
   /// Prints a shard's document, and gives the exit status for its share.
@@ -36,7 +36,7 @@ class Sharing {
 
  private:
   const Arguments& arguments_;
-  std::optional<ReadLog> log_;
+  std::unique_ptr<ReadLog> log_;
 };
 
 int run_merge(const Arguments& arguments);

@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include <boost/algorithm/string/replace.hpp>
+#include <set>
 
 #include "base/digest.h"
 #include "base/interrupt.h"
@@ -27,18 +27,36 @@ fs::path top_of(const fs::path& root) {
       .value_or(root);
 }
 
-std::map<std::string, Digest> digests_of(const Origin& origin, const fs::path& top) {
+/// The digests of what a shard read.
+Json inputs_of(const Origin& origin, const fs::path& top) {
   const fs::path cache = store::cache_folder().value_or("");
-  std::map<std::string, Digest> digests;
-  for (const fs::path& read : origin.files) {
+  // Every shard reads all the files of these kinds. Which others it reads depends on its share.
+  Json planned = Json::object();
+  Json others = Json::object();
+  std::multiset<Digest> outside;
+  for (const fs::path& read : origin.read.files()) {
     const fs::path file = read.lexically_normal();
-    if (std::error_code absent; is_within(file, top) &&
-                                (cache.empty() || !is_within(file, cache)) &&
-                                fs::is_regular_file(file, absent)) {
-      digests[file.lexically_relative(origin.root)] = digest_file(file);
+    const std::string kind = lower_case(file.extension().native());
+    const bool is_source = kind == ".move" || kind == ".p" || kind == ".pproj";
+    // What git ignores shows in which files there are.
+    if (std::error_code absent; !fs::is_regular_file(file, absent) ||
+                                is_within(file, top / ".git") || file.filename() == ".gitignore") {
+      continue;
+    }
+    if (is_source && origin.read.has_changed(read)) {
+      throw Error("{} changed while this shard ran", file.string());
+    }
+    if (is_within(file, top) && (cache.empty() || !is_within(file, cache))) {
+      (is_source || kind == ".toml"
+           ? planned
+           : others)["the file " + file.lexically_relative(origin.root).native()] =
+          digest_file(file);
+    } else if (is_source) {
+      outside.insert(digest_file(file));
     }
   }
-  return digests;
+  planned["the sources of a dependency"] = digest_bytes(fmt::format("{}", fmt::join(outside, "")));
+  return {{"planned", std::move(planned)}, {"inputs", std::move(others)}};
 }
 
 class ShardReport : public report::Report {
@@ -54,9 +72,10 @@ class ShardReport : public report::Report {
               {"top", top},
               {"terms", origin.terms},
               {"fail_on", origin.fail_on},
-              {"inputs", digests_of(origin, top)},
+
               {"common", std::move(handover.common)},
               {"own", std::move(handover.own)}};
+    saved_.update(inputs_of(origin, top));
     saved_["seal"] = digest_bytes(text_of(saved_));
     findings_.push_back(
         {.rule = "shard",
@@ -95,7 +114,12 @@ struct Saved {
 
 Saved read_shard(const fs::path& file) {
   const std::string name = report::PathStyle{fs::current_path(), {}}.show(file);
-  const report::Document document = report::parse_document(read_file(file), name);
+  const std::string text = read_file(file);
+  if (trim(text).empty()) {
+    throw Error("{} is empty: that shard could not do the job, or was stopped. Its log says why",
+                name);
+  }
+  const report::Document document = report::parse_document(text, name);
   if (!document.contains("shard") || !document.at("shard").is_object()) {
     throw Error("{} is not a shard: the run that printed it had no --shard", name);
   }
@@ -144,7 +168,15 @@ void move_paths(Json& value, const std::string& from, const std::string& to) {
   } else if (value == from) {
     value = to;
   } else if (value.is_string()) {
-    boost::replace_all(value.get_ref<std::string&>(), from + '/', (fs::path(to) / "").native());
+    auto& text = value.get_ref<std::string&>();
+    const std::string start = fs::path(to) / "";
+    for (std::size_t at = 0; (at = text.find(from + '/', at)) != std::string::npos; ++at) {
+      // A message may hold a path, and a path may hold the same names further on.
+      if (at == 0 || contains(" \n`'\"(=", std::string_view(text).substr(at - 1, 1))) {
+        text.replace(at, from.size() + 1, start);
+        at += start.size() - 1;
+      }
+    }
   }
 }
 
@@ -173,7 +205,13 @@ void require_same(const Saved& first, const Saved& other, const char* part) {
     for (const auto& item : side->items()) {
       const std::string& name = item.key();
       if (!left.contains(name) || !right.contains(name) || left.at(name) != right.at(name)) {
-        refuse(first, other, name);
+        const auto shown = [&](const Json& fields) {
+          return shorten(fields.value(name, "not given"), 100);
+        };
+        refuse(first, other,
+               std::string_view(part) == "terms"
+                   ? fmt::format("{} ({}; {})", name, shown(left), shown(right))
+                   : name);
       }
     }
   }
@@ -181,7 +219,7 @@ void require_same(const Saved& first, const Saved& other, const char* part) {
 
 void require_one_run(std::span<const Saved> all) {
   const Saved& first = all.front();
-  // Which files a shard reads may depend on its share.
+
   std::map<std::string, std::pair<const Saved*, const Json*>> inputs;
   for (const Saved& other : all) {
     if (other.fields.at("job") != first.fields.at("job")) {
@@ -191,11 +229,12 @@ void require_one_run(std::span<const Saved> all) {
       refuse(first, other, "the number of shards");
     }
     require_same(first, other, "terms");
+    require_same(first, other, "planned");
     for (const auto& input : other.fields.at("inputs").items()) {
       const auto [reader, digest] =
           inputs.try_emplace(input.key(), &other, &input.value()).first->second;
       if (*digest != input.value()) {
-        refuse(*reader, other, "the file " + input.key());
+        refuse(*reader, other, input.key());
       }
     }
     require_same(first, other, "common");
@@ -238,8 +277,7 @@ void require_whole(std::string_view text, const fs::path& file) {
 Run read_run(std::span<const fs::path> paths, const std::optional<fs::path>& root) {
   std::vector<Saved> all = read_shards(paths);
   const Json& first = all.front().fields;
-  Run run{first.at("job"), root.value_or(first.at("root").get<fs::path>()),
-          first.at("fail_on").get<std::optional<report::FailOn>>()};
+  Run run{first.at("job"), root.value_or(first.at("root").get<fs::path>()), first.at("fail_on")};
   for (Saved& shard : all) {
     move_to(run.root, shard);
   }

@@ -3,8 +3,8 @@
 
 #include <map>
 #include <memory>
-#include <set>
 
+#include "base/read_log.h"
 #include "report/report.h"
 #include "shard/handover.h"
 
@@ -16,9 +16,8 @@ struct Origin {
   fs::path root;
   /// The version, and each flag and setting that can change the result.
   std::map<std::string, std::string> terms;
-  std::optional<report::FailOn> fail_on;
-  /// Those that the run read.
-  std::set<fs::path> files;
+  report::FailOn fail_on;
+  const ReadLog& read;
 };
 
 std::unique_ptr<report::Report> as_shard(std::unique_ptr<report::Report> share,
@@ -30,7 +29,7 @@ void require_whole(std::string_view text, const fs::path& file);
 struct Run {
   std::string job;
   fs::path root;
-  std::optional<report::FailOn> fail_on;
+  report::FailOn fail_on;
   /// In order, with their paths moved to `root`.
   std::vector<Handover> shards;
 };

@@ -27,6 +27,8 @@ using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
 constexpr int most_attempts = 3;
+/// A shared file system may show a shard's files some time after it has left the queue.
+constexpr int empty_answers = 2;
 /// The controller is shared, so it is asked less often as a job runs on.
 constexpr auto longest_pause = 30s;
 /// A controller may restart, and its jobs run on meanwhile.
@@ -48,18 +50,40 @@ std::string script_for(const Array& array) {
   for (const std::string& word : std::span(array.words).subspan(1)) {
     command += ' ' + shell_quoted(word);
   }
-  // Hosts cannot share an SQLite file.
+  // Hosts cannot share an SQLite file. They do share downloads, since a node may have no network.
   std::string own_cache;
   if (const auto cache = store::cache_folder()) {
     utsname host{};
     uname(&host);
-    own_cache = fmt::format("[ \"$(uname -n)\" = {} ] || export XDG_CACHE_HOME={}/$(uname -n)\n",
-                            shell_quoted(host.nodename), shell_quoted((*cache / "nodes").native()));
+    own_cache = fmt::format(R"sh(if [ "$(uname -n)" != {0} ]; then
+  export XDG_CACHE_HOME={1}/nodes/"$(uname -n)"
+  mkdir -p {1}/git "$XDG_CACHE_HOME/assay"
+  ln -sn {1}/git "$XDG_CACHE_HOME/assay/git" 2>/dev/null
+fi
+)sh",
+                            shell_quoted(host.nodename), shell_quoted(cache->native()));
   }
-  return fmt::format(
-      "#!/bin/sh\nout=$PWD/$SLURM_ARRAY_TASK_ID\n{}cd {} && {} >\"$out.json\"\n"
-      "echo $? >\"$out.ending\" && mv \"$out.ending\" \"$out.status\"\n",
-      own_cache, shell_quoted(fs::current_path().native()), command);
+  // A shard that was wrongly taken for lost may run twice at once.
+  return fmt::format(R"(#!/bin/sh
+out=$PWD/$SLURM_ARRAY_TASK_ID
+part=$out.$SLURM_JOB_ID
+{}cd {} && {} >"$part.printed"
+status=$?
+[ $status -gt 1 ] || mv "$part.printed" "$out.json"
+echo $status >"$part.ended" && mv "$part.ended" "$out.status"
+)",
+                     own_cache, shell_quoted(fs::current_path().native()), command);
+}
+
+/// Filters would hide the array, and `sbatch` hands the rest on.
+std::map<std::string, std::string> environment_for_slurm() {
+  auto environment = whole_environment();
+  std::erase_if(environment, [](const auto& one) {
+    return one.first.starts_with("SQUEUE_") || one.first.starts_with("SCANCEL_");
+  });
+  // Scratch files belong on the node's own disk.
+  environment.try_emplace("TMPDIR", "/tmp");
+  return environment;
 }
 
 class Submission {
@@ -75,11 +99,17 @@ class Submission {
 
   // Not through `Sandbox`, which starts nothing after Ctrl-C.
   ~Submission() {
-    std::string program = scancel_;
-    std::string name = "--name=" + name_;
-    const std::array<char*, 3> words{program.data(), name.data(), nullptr};
-    if (pid_t child = 0; !waiting_.empty() && posix_spawn(&child, words[0], nullptr, nullptr,
-                                                          words.data(), environ) == 0) {
+    std::vector<std::string> texts{scancel_, "--name=" + name_};
+    for (const auto& [name, value] : environment_for_slurm()) {
+      texts.push_back(name + '=' + value);
+    }
+    std::vector<char*> words;
+    std::ranges::transform(texts, std::back_inserter(words),
+                           [](std::string& one) { return one.data(); });
+    words.insert(words.begin() + 2, nullptr);
+    words.push_back(nullptr);
+    if (pid_t child = 0;
+        posix_spawn(&child, words[0], nullptr, nullptr, words.data(), &words[3]) == 0) {
       waitpid(child, nullptr, 0);
     }
     std::error_code ignored;
@@ -119,13 +149,10 @@ class Submission {
   }
 
   process::Outcome ask(const fs::path& program, std::vector<std::string> words) const {
-    // sbatch hands its environment on, and scratch files belong on the node's own disk.
-    auto environment = whole_environment();
-    environment.try_emplace("TMPDIR", "/tmp");
     return process::Sandbox(process::SandboxKind::None)
         .run({.program = program,
               .arguments = std::move(words),
-              .environment = std::move(environment),
+              .environment = environment_for_slurm(),
               .folder = folder_,
               .limits = {.disk = process::no_disk_limit}});
   }
@@ -148,7 +175,7 @@ class Submission {
     const Clock::time_point start = Clock::now();
     Clock::time_point asked = start;
     Clock::time_point answered = start;
-    for (bool is_queued = true; is_queued && !waiting_.empty(); collect()) {
+    for (int empty = 0; empty < empty_answers && !waiting_.empty(); collect()) {
       std::this_thread::sleep_for(100ms);
       throw_if_interrupted();
       const Clock::time_point now = Clock::now();
@@ -156,13 +183,24 @@ class Submission {
         continue;
       }
       const process::Outcome queue =
-          ask(squeue_, {"--noheader", "--all", "--format=%i", "--name=" + name_});
+          ask(squeue_, {"--noheader", "--all", "--format=%F %r", "--name=" + name_});
       asked = Clock::now();
       if (queue.succeeded()) {
         answered = asked;
-        is_queued = !trim(queue.out).empty();
+        empty = trim(queue.out).empty() ? empty + 1 : 0;
+        tell_reasons(queue.out);
       } else if (asked - answered > longest_silence) {
         throw Error("Slurm has stopped answering: {}", trim(queue.err));
+      }
+    }
+  }
+
+  void tell_reasons(std::string_view queue) {
+    for (const std::string_view line : split_lines(queue)) {
+      if (!line.ends_with(" None") && told_.emplace(line).second) {
+        const std::size_t gap = std::min(line.find(' '), line.size());
+        std::cerr << fmt::format("assay: Slurm's job {} is waiting:{}\n", line.substr(0, gap),
+                                 line.substr(gap));
       }
     }
   }
@@ -194,6 +232,7 @@ class Submission {
   std::string name_ = fmt::format("assay-{}-{:08x}", getpid(), std::random_device()());
   fs::path folder_;
   std::set<unsigned> waiting_;
+  std::set<std::string> told_;
   report::Progress progress_;
 };
 

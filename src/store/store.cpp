@@ -8,12 +8,14 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <condition_variable>
 #include <ctime>
 #include <map>
 #include <system_error>
 #include <thread>
 
 #include "base/error.h"
+#include "base/read_log.h"
 
 namespace assay::store {
 namespace {
@@ -23,9 +25,8 @@ constexpr int patience_in_milliseconds = 10'000;
 constexpr std::int64_t most_bytes = std::int64_t{2} << 30;
 constexpr std::int64_t seconds_in_a_day = std::int64_t{24} * 60 * 60;
 
-/// A commit costs many times what a small entry does, so those that come in a rush share one.
-constexpr std::chrono::milliseconds rush{50};
-constexpr std::size_t shortest_rush = 32;
+/// A commit costs many times what a small entry does, so those of one such moment share one.
+constexpr std::chrono::milliseconds longest_hold{50};
 constexpr std::size_t largest_held = 4096;
 
 std::int64_t today() { return std::time(nullptr) / seconds_in_a_day; }
@@ -71,10 +72,11 @@ class Database {
       return;
     }
     held_[key] = value;
-    const auto now = std::chrono::steady_clock::now();
-    streak_ = now - std::exchange(latest_, now) < rush ? streak_ + 1 : 0;
-    if (streak_ < shortest_rush || now - flushed_ > rush) {
-      flush();
+    if (!flusher_.joinable()) {
+      flusher_ = std::jthread([this](const std::stop_token& stop) { flush_until(stop); });
+    }
+    if (held_.size() == 1) {
+      filled_.notify_one();
     }
   }
 
@@ -83,12 +85,15 @@ class Database {
       return;
     }
     SQLite::Transaction transaction(*connection_);
-    for (const auto& [key, value] : std::exchange(held_, {})) {
+    for (const auto& [key, value] : held_) {
       insert(key, value);
     }
     transaction.commit();
-    flushed_ = std::chrono::steady_clock::now();
+    held_.clear();
   }
+
+  /// Held for each use, against the thread that flushes.
+  std::mutex& mutex() { return mutex_; }
 
   void record(std::span<const Sample> samples) {
     create_history();
@@ -141,6 +146,18 @@ class Database {
   }
 
  private:
+  void flush_until(const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    try {
+      while (filled_.wait(lock, stop, [&] { return !held_.empty(); }) && !stop.stop_requested()) {
+        filled_.wait_for(lock, stop, longest_hold, [] { return false; });
+        flush();
+      }
+    } catch (const SQLite::Exception&) {
+      return;  // The store's own next flush meets the same trouble, and reports it.
+    }
+  }
+
   void insert(const std::string& key, std::string_view value) {
     insert_.bind(1, key);
     insert_.bind(2, today());
@@ -198,10 +215,10 @@ class Database {
   SQLite::Statement insert_;
   SQLite::Statement touch_;
   std::map<std::string, std::string> held_;
-  std::size_t streak_ = 0;
-  std::chrono::steady_clock::time_point latest_;
-  std::chrono::steady_clock::time_point flushed_;
   bool grown_ = false;
+  std::mutex mutex_;
+  std::condition_variable_any filled_;
+  std::jthread flusher_;
 };
 
 std::optional<fs::path> cache_folder() { return user_folder("XDG_CACHE_HOME", ".cache"); }
@@ -236,6 +253,7 @@ void Store::with_database(const Use& use) {
       }
       database_ = std::make_unique<Database>(file_);
     }
+    const std::scoped_lock own(database_->mutex());
     use(*database_);
   } catch (const std::exception& error) {
     trouble_ = fmt::format("{}: {}", file_.string(), error.what());
@@ -289,6 +307,7 @@ Digest Store::fingerprint(const fs::path& file) {
   if (stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) {
     return "absent";
   }
+  ReadLog::note(file);
   const std::string key = fmt::format("file {} {} {} {}.{} {}.{}", status.st_dev, status.st_ino,
                                       status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
                                       status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
@@ -311,6 +330,9 @@ void Store::forget_fingerprints() {
 }
 
 std::string Store::trouble() {
+  if (database_) {
+    with_database([](Database& database) { database.flush(); });
+  }
   const std::scoped_lock lock(mutex_);
   return trouble_;
 }

@@ -35,7 +35,15 @@ shard::Handover hand_over(Result& result) {
     result.verdict = Verdict::Unknown;
     result.trust = trust_not_proved;
   }
+  // Under a challenge, they include those that this share has used.
+  std::set<std::string> allowed;
+  if (result.challenge.empty()) {
+    std::ranges::transform(result.allowances, std::inserter(allowed, allowed.end()),
+                           &settings::Allowance::axiom);
+  }
   return {{{"files", all},
+           {"sources", result.sources},
+           {"allowed axioms", allowed},
            {"challenge", result.challenge},
            {"min_trust", result.min_trust},
            {"cross_checked", result.cross_checked}},

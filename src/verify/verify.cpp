@@ -209,6 +209,11 @@ Result verify(Discovery discovery, const Options& options, shard::Shard shard) {
       suggester.suggest(task, file);
     }
   }
+  std::string digests;
+  for (const Task& task : tasks) {
+    digests += task.unit->digest;
+  }
+  result.sources = digest_bytes(digests);
   context.store().record(samples);
   result.broken_pins = pins.broken();
   assert(challenge || result.files.size() + result.elsewhere.size() == discovery.files.size());

@@ -36,6 +36,8 @@ struct Result {
   std::vector<FileResult> files;
   /// Those that are left to other shards.
   std::vector<fs::path> elsewhere;
+  /// Of the files and their imports, as they were planned.
+  Digest sources;
   /// Of the provers that the results rest on.
   std::vector<BrokenPin> broken_pins;
   std::vector<PassedOver> passed_over;

@@ -59,9 +59,9 @@ TEST_F(Installed, HasAManualCompletionsAndNotices) {
   EXPECT_THAT(read_file(prefix() / "share/doc/assay/licences/tree-sitter"), HasSubstr("MIT"));
   EXPECT_EQ(work.shell(R"(. "$PREFIX/share/bash-completion/completions/assay"
     try() { COMP_WORDS=(assay "$@") COMP_CWORD=$#; _assay; echo "${COMPREPLY[*]}"; }
-    try ve; try audit --bu; try port ref; try port check --pro; try verify --no-s)")
+    try ve; try audit --bu; try port ref; try tunnel st; try port check --pro; try verify --no-s)")
                 .out,
-            "verify\n--budget\nreformat\n--program\n--no-sandbox\n");
+            "verify\n--budget\nreformat\nstatic\n--program\n--no-sandbox\n");
 }
 
 TEST_F(Installed, RunsAsAGitHubAction) {

@@ -67,6 +67,9 @@ TEST(ProofMutation, SlicesOfCoqJudgeAsTheWholeFileDoes) {
   const Workspace work;
   work.write("Long.v", fmt::format(R"(
 Lemma long : forall n, n + 0 = n. Proof. (* é{0} *) auto. Qed. Definition twice (n : nat) := n + n.
+Inductive even : nat -> Prop := zero : even 0.
+Lemma hints : 2 = 2. Proof. Hint Constructors even : core. reflexivity. Qed.
+Theorem hinted : even 0 -> even 0. Proof. auto. Qed.
 Lemma clear : 0 = 0. Proof. reflexivity. Defined.
 Section Few. Variable unused : False.
 Lemma inner : 1 = 1. Proof. (* {0} *) reflexivity. Qed.
@@ -76,7 +79,8 @@ Theorem needless (n : nat) (h : n > 5) : clear = eq_refl /\ 1 = 1.
 Proof. split; [reflexivity | exact inner]. Qed.
 )",
                                    std::string(400, '-')));
-  const Reply reply = mutate_both_ways(work, "twice,of_two,needless");
+  const Reply reply = mutate_both_ways(work, "twice,hinted,of_two,needless");
+  EXPECT_EQ(fate(reply, "even 0", "True"), "survived");
   EXPECT_EQ(fate(reply, "+", "-"), "killed by of_two");
   EXPECT_EQ(fate(reply, "twice 2 = 4", "~"), "killed by of_two");
   EXPECT_EQ(fate(reply, "n > 5", "True"), "survived");
@@ -91,10 +95,15 @@ def twice (n : Nat) : Nat := n + n
 theorem positive : twice 1 < 3 := by decide
 theorem of_two : twice 2 = 4 := by decide
 theorem needless (n : Nat) (h : n > 5) : 0 + n = n := long n
+variable {{k : Nat}} (absurd : k < 0)
+theorem short : 1 = 1 := by simp only []
+include absurd
+theorem vacuous (h : 0 < k) : k ≠ 0 := by omega
 end N
 )",
                                       std::string(400, '-')));
-  const Reply reply = mutate_both_ways(work, "twice,of_two,needless");
+  const Reply reply = mutate_both_ways(work, "twice,of_two,needless,vacuous");
+  EXPECT_EQ(fate(reply, "k ≠ 0", "¬"), "survived");
   // The slice ends before this one.
   EXPECT_EQ(fate(reply, "+", "-"), "killed by of_two");
   EXPECT_EQ(fate(reply, "twice 2 = 4", "¬"), "killed by of_two");

@@ -200,7 +200,7 @@ TEST_F(Merged, ShardsFromCheckoutsAtDifferentPlaces) {
   Words files;
   for (const std::string place : {"first", "second é"}) {
     copy_in(work, "examples/move", place + "/move");
-    fs::create_directory(work.path() / place / ".git");
+    work.write(place + "/.git/info/exclude", "# " + place);
     const std::string shard = fmt::format("{}/2", files.size() + 1);
     work.write(files.emplace_back(place + ".json"),
                work.run({"mutate", place + "/move", "--json", "--shard", shard}).out);

@@ -52,13 +52,38 @@ TEST_F(Shards, MustBeOfOneRun) {
   work.write("3.json", work.run(job + third + Words{"-j", "1", "--no-cache"}).out);
   EXPECT_EQ(work.run(merge + Words{"1.json", "2.json", "3.json"}).status, 0);
 
+  work.write("move/sources/added.move", "module 0x42::added {}");
+  expect_misfit(work.run(job + third).out, "they differ in the file sources/added.move");
+  fs::remove(work.path() / "move/sources/added.move");
   work.shell("echo '// later' >>move/sources/house.move");
   expect_misfit(work.run(job + third).out, "they differ in the file sources/house.move");
 }
 
+TEST_F(Shards, MustShareTheirDependenciesAndAllowances) {
+  REQUIRE_TOOL("z3");
+  fs::rename(work.path() / "move/std", work.path() / "std");
+  work.shell("sed -i 's|\"\\(./\\)\\?std\"|\"../std\"|' move/Move.toml");
+  run_shards(work, job, 3, ".");
+  work.shell("for file in std/sources/*; do echo '// later' >>$file; done");
+  expect_misfit(work.run(job + third).out, "they differ in the sources of a dependency");
+
+  work.write("a.smt2", "(assert false)(check-sat)");
+  run_shards(work, {"verify", "a.smt2"}, 3, ".");
+  work.write("../config/assay/assay.toml", "[verify]\nallow_axioms = [\"magic\"]\n");
+  expect_misfit(work.run(Words{"verify", "a.smt2"} + third).out, "they differ in allowed axioms");
+}
+
+TEST_F(Shards, DoNotOpenTheGate) {
+  run_shards(work, {"mutate", "move", "--fail-on", "never"}, 3, ".");
+  EXPECT_EQ(work.run(merge + Words{".", "--min-score", "99"}).status, 1);
+  run_shards(work, {"mutate", "move", "--fail-on", "warning"}, 3, ".");
+  EXPECT_EQ(work.run(merge + Words{"."}).status, 1);
+  EXPECT_EQ(work.run(merge + Words{".", "--fail-on", "error"}).status, 0);
+}
+
 TEST_F(Shards, MustBeWholeAndUnchanged) {
   const std::string text = read_file(work.path() / "3.json");
-  expect_misfit("", "other.json is not what `--json` prints");
+  expect_misfit("", "other.json is empty");
   expect_misfit(text.substr(0, text.size() / 2), "it is not whole");
   Json edited = Json::parse(text);
   work.write("3.json", "\xEF\xBB\xBF" + edited.dump(2) + "\r\n");

@@ -34,7 +34,8 @@ class OnSlurm : public ::testing::Test {
 };
 
 TEST_F(OnSlurm, GivesASingleRunsResultAndFiles) {
-  const Reply reply = run("job --min-score 99 --sarif out.sarif --output out.txt");
+  const Reply reply = run("SQUEUE_STATES=PD job --min-score 99 --sarif out.sarif --output out.txt");
+  EXPECT_THAT(reply.err, Not(HasSubstr("lost")));
   expect_same(reply, single());
   EXPECT_EQ(reply.status, 1);
   EXPECT_THAT(read_file(work.path() / "out.sarif"), HasSubstr("low-score"));
@@ -49,6 +50,15 @@ TEST_F(OnSlurm, RunsTheOtherJobs) {
     expect_same(run(fmt::format("\"$ASSAY\" {} --json --slurm 2 -j 1", job)),
                 work.shell(fmt::format("\"$ASSAY\" {} --json", job)));
   }
+}
+
+TEST_F(OnSlurm, GivesAnotherHostACacheOfItsOwn) {
+  expect_same(
+      run(R"sh(export -f job; unshare --uts bash -c 'hostname login; job --min-score 99')sh"),
+      single());
+  const fs::path cache = work.outside() / "cache/assay";
+  EXPECT_TRUE(fs::exists(cache / "nodes/localhost/assay/cache.sqlite"));
+  EXPECT_TRUE(fs::equivalent(cache / "nodes/localhost/assay/git", cache / "git"));
 }
 
 TEST_F(OnSlurm, SubmitsALostShardAgain) {

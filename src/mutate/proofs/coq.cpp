@@ -40,6 +40,20 @@ Tokens without_modifiers(Tokens words) {
   return words;
 }
 
+/// `Proof term.` has no `Qed`.
+bool is_proof_by_term(Tokens words) {
+  return words[0] == "Proof" && words.size() > 1 && !is_among(words[1], ". using with Mode");
+}
+
+/// Commands, such as `Hint`, start with a capital or an attribute; tactics seldom do.
+bool may_outlive_proof(Tokens sentence) {
+  const auto first = std::ranges::find_if_not(sentence, [](std::string_view word) {
+    return word.find_first_not_of("{}-+*") == std::string_view::npos;
+  });
+  return first != sentence.end() && !is_among(*first, "Proof Qed Unshelve") &&
+         (*first == "#" || std::isupper(static_cast<unsigned char>(first->front())) != 0);
+}
+
 Part read_part(Tokens words, const Source& source) {
   const bool is_named = words[0] != "Goal" && words[1] != ":";
   const Tokens rest = words.subspan(is_named ? 2 : 1);
@@ -71,6 +85,7 @@ Outline outline_coq(const Reading& reading) {
   verify::coq::Sentences sentences(reading.source.text());
   bool is_in_proof = false;
   const char* proof = nullptr;
+  bool has_command = false;
   // The name and first part of each that is open.
   std::vector<std::pair<std::string_view, std::size_t>> sections;
   for (std::vector<verify::coq::Token> sentence; sentences.next(sentence);) {
@@ -83,12 +98,15 @@ Outline outline_coq(const Reading& reading) {
       const Part& part = outline.parts.emplace_back(read_part(words, reading.source));
       is_in_proof = part.is_claim && find_outer(words, ":=") == words.size();
       proof = nullptr;
+      has_command = false;
     } else if (is_in_proof && !words.empty()) {
       std::string_view& text = outline.parts.back().text;
       text = {text.begin(), words.back().end()};
-      is_in_proof = !is_among(words[0], "Qed Defined Admitted Abort Save");
+      is_in_proof =
+          !is_among(words[0], "Qed Defined Admitted Abort Save") && !is_proof_by_term(words);
+      has_command |= may_outlive_proof(all);
       proof = proof == nullptr ? all[0].begin() : proof;
-      if (words[0] == "Qed") {
+      if (words[0] == "Qed" && !has_command) {
         outline.parts.back().proof = {proof, words[0].end()};
       }
     } else if (words.size() > 1 && words[0] == "Section") {

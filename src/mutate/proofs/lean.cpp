@@ -65,6 +65,22 @@ std::size_t end_of_signature(Tokens words) {
   return words.size();
 }
 
+std::size_t indent_of(std::string_view word, const Source& source) {
+  return source.line(verify::place_of(source, word).line).find_first_not_of(' ');
+}
+
+/// `simp` treats a theorem that is proved by `rfl` as a definition. And users can add commands, so
+/// any line that stands out may be one.
+bool is_only_opaque_proof(Tokens proof, std::string_view keyword, const Source& source) {
+  return !proof.empty() && proof.back() != "rfl" &&
+         std::ranges::none_of(proof, [&](const std::string_view& word) {
+           return is_among(word,
+                           "include omit local scoped export grind_pattern seal unseal alias") ||
+                  (starts_line(word) && indent_of(word, source) <= indent_of(keyword, source) &&
+                   !is_among(word, "| where termination_by decreasing_by"));
+         });
+}
+
 Part read_part(Tokens words, const Source& source) {
   const bool is_named = words[0] != "example";
   const Tokens rest = words.subspan(is_named ? 2 : 1);
@@ -76,9 +92,8 @@ Part read_part(Tokens words, const Source& source) {
             .statement = text_of(signature)};
   if (part.is_claim) {
     edit_signature(signature, dialect, part);
-    // `simp` and `dsimp` treat a theorem that is proved by `rfl` as a definition.
     if (const Tokens proof = rest.subspan(signature.size());
-        !proof.empty() && proof.back() != "rfl") {
+        is_only_opaque_proof(proof, words[0], source)) {
       part.proof = text_of(proof);
     }
     return part;
@@ -100,9 +115,6 @@ Outline outline_lean(const Reading& reading) {
   const auto is_declaration = [](std::string_view word) {
     return is_among(word, claims) || is_among(word, definitions);
   };
-  const auto indent_of = [&](std::string_view word) {
-    return reading.source.line(verify::place_of(reading.source, word).line).find_first_not_of(' ');
-  };
   Outline outline;
   for (std::size_t at = 0, end = 0; at < words.size(); at = end) {
     end = after(words, at);
@@ -110,8 +122,9 @@ Outline outline_lean(const Reading& reading) {
       continue;
     }
     const auto is_next_command = [&](const std::string_view& word) {
-      return is_declaration(word) || (is_among(word, other_commands) && starts_line(word) &&
-                                      indent_of(word) <= indent_of(words[at]));
+      return is_declaration(word) ||
+             (is_among(word, other_commands) && starts_line(word) &&
+              indent_of(word, reading.source) <= indent_of(words[at], reading.source));
     };
     while (end < words.size() && !is_next_command(words[end])) {
       end = after(words, end);
