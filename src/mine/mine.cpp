@@ -20,7 +20,6 @@ using Kind = p::Strategy::Kind;
 constexpr std::uint64_t default_schedules = 10'000;
 constexpr std::uint64_t default_steps = 20'000'000;
 constexpr unsigned default_repair_rounds = 3;
-constexpr std::string_view heading = "// Invariants from `assay mine`.";
 
 bool holds(const Candidate& candidate) { return candidate.is(Verdict::Holds); }
 bool is_learned(const Candidate& candidate) { return candidate.origin == Origin::Traces; }
@@ -343,41 +342,6 @@ Result audit_monitors(std::span<const fs::path> projects, const Options& options
   }
   result.seconds = process::Seconds(p::Clock::now() - start).count();
   return result;
-}
-
-std::string as_monitors(const Result& result) {
-  const bool has_chosen = std::ranges::any_of(result.candidates, &Candidate::is_chosen);
-  std::vector<std::string_view> names;
-  std::set<std::string_view> declared;
-  std::string body;
-  for (const Candidate& one : result.candidates) {
-    // A classic is kept, since the faults that only it catches may need rare schedules.
-    if (!holds(one) || (has_chosen && !one.is_chosen && !one.is_classic)) {
-      continue;
-    }
-    names.emplace_back(one.spec);
-    for (const std::string& declaration : one.declarations) {
-      body += declared.insert(declaration).second ? fmt::format("\n{}\n", declaration) : "";
-    }
-    body +=
-        fmt::format("\n// {}\n{}\n",
-                    fmt::join(split(one.words.empty() ? one.formula : one.words), " "), one.code);
-  }
-  return fmt::format(
-      "{} {}\n{}", heading,
-      names.empty() ? "None holds."
-                    : fmt::format("To use them, wrap a test's module:\n//   assert {} in (...)",
-                                  fmt::join(names, ", ")),
-      body);
-}
-
-void require_replaceable(const fs::path& file) {
-  if (!fs::is_directory(fs::absolute(file).parent_path())) {
-    throw Error("cannot write {}: there is no such folder", file.string());
-  }
-  if (fs::exists(file) && !heading.starts_with(read_head(file, heading.size()))) {
-    throw Error("will not write over {}, which `assay mine` did not write", file.string());
-  }
 }
 
 }  // namespace assay::mine

@@ -40,9 +40,6 @@ struct Flow {
   /// It differs in what it prints, writes or returns, which may spoil the input of later runs.
   bool is_spoiling = false;
   Departure departure;
-
-  /// The calls that one side lacks may have been made, and not recorded.
-  bool has_gaps() const { return (c.run->head.gaps | rust.run->head.gaps) != 0; }
 };
 
 struct Verdicts {
