@@ -31,8 +31,7 @@ shard::Handover hand_over(Result& result, const Options& options) {
     if (options.shard.value_or(shard::Shard{}).owns(names.size())) {
       candidates.push_back({names.size(), candidate});
     }
-    // Each shard must have tried the same ones on its mutants.
-    names.push_back({candidate.spec, options.ranks() && candidate.is(Verdict::Holds)});
+    names.push_back(candidate.spec);
   }
   const settings::Settings& settings = options.settings;
   return {{{"project", work.model->project().path},

@@ -24,6 +24,10 @@ constexpr unsigned default_repair_rounds = 3;
 bool holds(const Candidate& candidate) { return candidate.is(Verdict::Holds); }
 bool is_learned(const Candidate& candidate) { return candidate.origin == Origin::Traces; }
 
+bool is_valid_and_learned(const Candidate& candidate) {
+  return is_learned(candidate) && !candidate.is(Verdict::Invalid);
+}
+
 void add_finding(const Candidate& candidate, std::vector<report::Finding>& findings) {
   const Outcome& outcome = candidate.outcome;
   const bool is_doubt = candidate.is(Verdict::Inconclusive);
@@ -68,8 +72,11 @@ class Mining {
     propose();
     repair();
     check_all();
-    if (!those(holds).empty() && options_.ranks()) {
-      result_.ranking.trial = try_on_mutants(model_, those(holds), plan_for_mutants(),
+    // Whether another shard's candidates hold is not known here, so they are tried too.
+    const Candidates hopeful = those(
+        [&](const Candidate& one) { return is_own(one) ? holds(one) : !one.is(Verdict::Invalid); });
+    if ((options_.shard || !hopeful.empty()) && options_.ranks()) {
+      result_.ranking.trial = try_on_mutants(model_, hopeful, plan_for_mutants(),
                                              {.settings = options_.settings,
                                               .use_cache = options_.use_cache,
                                               .shard = options_.shard,
@@ -78,7 +85,14 @@ class Mining {
   }
 
   Result complete() && {
-    credit_kills(result_.ranking, those(holds));
+    if (std::ranges::any_of(all_, is_valid_and_learned)) {
+      result_.stages.emplace_back(
+          "confirmed", those([](auto& one) { return is_learned(one) && holds(one); }).size());
+    }
+    if (those(holds).empty()) {
+      result_.ranking = {};
+    }
+    credit_kills(result_.ranking, those([](const Candidate&) { return true; }));
     rank();
     for (Candidate* candidate : consultant_ ? worth_judging() : Candidates()) {
       consultant_->judge(*candidate);
@@ -162,11 +176,11 @@ class Mining {
   void check_all() {
     constexpr std::uint64_t steps_for_many = 3'000'000;
     const Candidates written = those([&](const Candidate& one) {
-      // Each shard's mutants must meet all that hold.
-      return !one.is(Verdict::Invalid) && !is_learned(one) && (is_own(one) || options_.ranks());
+      return !one.is(Verdict::Invalid) && !is_learned(one) && is_own(one);
     });
     const Candidates learned =
-        those([](const Candidate& one) { return !one.is(Verdict::Invalid) && is_learned(one); });
+        those([&](const Candidate& one) { return is_valid_and_learned(one) && is_own(one); });
+    const bool has_learned = std::ranges::any_of(all_, is_valid_and_learned);
     if (options_.uses_real_checker) {
       if (!written.empty()) {
         check_with_real_p(*model_, written,
@@ -174,14 +188,12 @@ class Mining {
       }
       return;
     }
-    if (!written.empty() || learned.empty()) {
+    if (!written.empty() || !has_learned) {
       baseline_ = check(*model_, written, {plan_, !is_given()}, workers_, failures_);
     }
-    if (!learned.empty()) {
+    if (has_learned) {
       baseline_ = check(*model_, learned, {fresh_plan(1, 1, steps_for_many), true, false}, workers_,
                         failures_);
-      result_.stages.emplace_back(
-          "confirmed", std::ranges::count_if(learned, [](auto* one) { return holds(*one); }));
     }
     check_near();
   }

@@ -154,13 +154,18 @@ mutate::Result try_on_mutants(const std::shared_ptr<const p::Model>& model,
 void credit_kills(Ranking& ranking, const Candidates& candidates) {
   std::map<std::string_view, Candidate*> by_spec;
   for (Candidate* candidate : candidates) {
-    by_spec[candidate->spec] = candidate;
+    if (!candidate->is(Verdict::Invalid)) {
+      by_spec[candidate->spec] = candidate;
+    }
   }
   std::erase_if(ranking.trial.mutants,
                 [](const mutate::Mutant& one) { return one.is(mutate::Status::Invalid); });
-  for (const mutate::Mutant& mutant : ranking.trial.mutants) {
-    const std::vector<std::string>& killers = mutant.judgement.killers;
+  for (mutate::Mutant& mutant : ranking.trial.mutants) {
+    std::vector<std::string>& killers = mutant.judgement.killers;
     const auto is_candidate = [&](const std::string& name) { return by_spec.contains(name); };
+    std::erase_if(killers, [&](const std::string& name) {
+      return is_candidate(name) && !by_spec[name]->is(Verdict::Holds);
+    });
     const bool is_missed = std::ranges::all_of(killers, is_candidate);
     for (const std::string& name : killers | std::views::filter(is_candidate)) {
       by_spec[name]->kills.push_back(ranking.is_missed.size());
