@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lang/p/run/random.h"
 #include "report/refusal.h"
 
 namespace assay::mutate {
@@ -11,6 +12,10 @@ using p::Fate;
 
 /// A failure's kind and line, which an edit elsewhere keeps.
 using Symptom = std::tuple<std::size_t, Fate, std::string, int>;
+
+/// The unchanged model gets so many times a mutant's budget. A bug of its own, which a mutant
+/// merely met sooner, would count as a kill.
+constexpr std::uint64_t margin = 20;
 
 class PModel : public Subject {
  public:
@@ -42,25 +47,22 @@ class PModel : public Subject {
 
   std::vector<std::string> run_baseline(std::span<const Mutant> /*mutants*/) override {
     model_->require_tests();
-    const p::Program& program = model_->program();
-    // A bug of the model's own, which a mutant merely met sooner, would count as a kill.
-    constexpr std::uint64_t margin = 20;
-    p::Plan longer = trial_.plan;
-    longer.schedules = std::min(longer.schedules, p::Runner::never / 2 / margin) * margin;
-    longer.steps = std::min(longer.steps, p::Runner::never / margin) * margin;
-    baseline_ =
-        ride(program, longer, {.spares_monitors = true, .tolerance = p::Runner::never}, &workers_);
+    // Every shard must excuse the same failures. Where any failure ends the job, one need see it.
+    const std::uint64_t times = trial_.excuses_failures ? margin : 1;
+    p::Plan plan = trial_.plan;
+    plan.schedules = std::min(plan.schedules, p::Runner::never / 2 / times) * times;
+    plan.steps = std::min(plan.steps, p::Runner::never / times) * times;
+    baseline_ = ride_unchanged(plan);
     if (baseline_.schedules == 0) {
       throw Error(
           "there is no score: no schedule of the unchanged model ended within the time limit");
     }
-    for (const auto& [monitor, sighting] : baseline_.breaches) {
-      excuse(sighting);
-      broken_monitors_.insert(monitor->name.text());
-    }
-    for (const p::Sighting* failure : baseline_.failures_in_order()) {
-      excuse(*failure);
-      symptoms_.insert(symptom_of(*failure));
+    for (std::uint64_t round = times; round < margin && !baseline_.is_out_of_time; ++round) {
+      if (!options_.shard || options_.shard->owns(round)) {
+        plan.search.seed = p::mixed(trial_.plan.search.seed + round);
+        plan.search.time = trial_.plan.search.time / margin;
+        ride_unchanged(plan);
+      }
     }
     return names_of_checks();
   }
@@ -106,6 +108,20 @@ class PModel : public Subject {
   Testimony read(std::string_view /*output*/) const override { return {}; }
 
  private:
+  p::Ride ride_unchanged(const p::Plan& plan) {
+    p::Ride seen = ride(model_->program(), plan,
+                        {.spares_monitors = true, .tolerance = p::Runner::never}, &workers_);
+    for (const auto& [monitor, sighting] : seen.breaches) {
+      excuse(sighting);
+      broken_monitors_.insert(monitor->name.text());
+    }
+    for (const p::Sighting* failure : seen.failures_in_order()) {
+      excuse(*failure);
+      symptoms_.insert(symptom_of(*failure));
+    }
+    return seen;
+  }
+
   const p::Test& test_of(const p::Sighting& sighting) const {
     return model_->program().tests[trial_.plan.course_of(sighting.number).test];
   }
