@@ -4,6 +4,7 @@
 
 #include "../support/small_formulas.h"
 #include "base/text.h"
+#include "lang/move/mutation/toolchain.h"
 #include "mutate/proofs/outline.h"
 #include "targets.h"
 #include "verify/agda/claims.h"
@@ -12,6 +13,7 @@
 #include "verify/agda/messages.h"
 #include "verify/agda/pragmas.h"
 #include "verify/context.h"
+#include "verify/coq/graph.h"
 #include "verify/coq/sites.h"
 #include "verify/dafny/flaws.h"
 #include "verify/dimacs/cnf.h"
@@ -150,6 +152,9 @@ void take_replies(const std::string& text) {
   const smt::Reply reply{text, true};
   reply.model_excerpt();
   why3::response_to({.labels = {{"assay!0", "a"}}}, {.replies = {reply}});
+  move::read_transcript(text);
+  move::read_prover_transcript(text);
+  coq::parse_graphs(text, std::array<UnitId, 2>{});
 }
 
 void take_smt(const std::string& text) {

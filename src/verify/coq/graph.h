@@ -91,6 +91,9 @@ struct Graph {
 std::vector<Graph> read_artefacts(const Workshop& shop, std::span<const UnitId> units,
                                   std::string_view demands = {});
 
+/// That auditor's output, whose format runtime/coq/auditor.ml describes.
+std::vector<Graph> parse_graphs(std::string_view output, std::span<const UnitId> units);
+
 /// The lines that tell that auditor where the unit and its imports lie. The last begins with
 /// `verb`.
 std::string request_for(const Workshop& shop, UnitId unit, std::string_view verb);

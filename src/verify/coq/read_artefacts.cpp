@@ -62,8 +62,24 @@ Counterpart parse_counterpart(const std::vector<std::string>& fields, const Grap
           .given_part = fields.at(7)};
 }
 
-/// The format is described in runtime/coq/auditor.ml.
-std::vector<Graph> parse_graphs(std::string_view output, std::span<const UnitId> units) {
+process::Outcome run_auditor(const Workshop& shop, std::span<const UnitId> units,
+                             std::string_view demands) {
+  std::string request(demands);
+  for (const UnitId unit : units) {
+    request += request_for(shop, unit, "unit");
+  }
+  const process::Scratch scratch;
+  process::Command command = shop.coq.command(Helper::Auditor, {}, scratch.path());
+  command.input = scratch.path() / "request";
+  command.readable.push_back(shop.tree.path());
+  command.limits.output = 256 * process::mebibyte;
+  write_file(command.input, request);
+  return shop.context.sandbox().run(command);
+}
+
+}  // namespace
+
+std::vector<Graph> parse_graphs(std::string_view output, std::span<const UnitId> units) try {
   std::vector<Graph> graphs(1);
   std::vector<std::string> fields;
   Member next;
@@ -103,24 +119,9 @@ std::vector<Graph> parse_graphs(std::string_view output, std::span<const UnitId>
     throw Error("the Coq auditor did not answer for every file");
   }
   return graphs;
+} catch (const std::out_of_range&) {
+  throw Error("the Coq auditor wrote a line with too few fields");
 }
-
-process::Outcome run_auditor(const Workshop& shop, std::span<const UnitId> units,
-                             std::string_view demands) {
-  std::string request(demands);
-  for (const UnitId unit : units) {
-    request += request_for(shop, unit, "unit");
-  }
-  const process::Scratch scratch;
-  process::Command command = shop.coq.command(Helper::Auditor, {}, scratch.path());
-  command.input = scratch.path() / "request";
-  command.readable.push_back(shop.tree.path());
-  command.limits.output = 256 * process::mebibyte;
-  write_file(command.input, request);
-  return shop.context.sandbox().run(command);
-}
-
-}  // namespace
 
 std::string request_for(const Workshop& shop, UnitId unit, std::string_view verb) {
   std::string request;
