@@ -92,10 +92,10 @@ void drop_left_side(Tokens code, Part& part) {
 }
 
 void edit_condition(Tokens rest, Part& part) {
-  const Tokens condition = rest.first(find_outer(rest, "then {"));
   // Lean's `if h : c` and `if let` bind names.
+  const Tokens condition = rest.first(find_outer(rest, "then { : := :| if"));
   if (!condition.empty() && condition.size() < rest.size() &&
-      find_outer(condition, ": := :| if") == condition.size()) {
+      is_among(rest[condition.size()], "then {")) {
     for (const char* constant : {"true", "false"}) {
       part.edits.push_back({text_of(condition), constant, replace_condition});
     }
