@@ -16,6 +16,34 @@ const Json& find_by(const Json& list, const char* field, std::string_view value)
   throw Error("no {} \"{}\" in {}", field, value, list.dump());
 }
 
+/// A sanitizer ends assay with status 1, or ends only a worker, and a test could take either for a
+/// result. So the reports go to files, and any of them fails the test.
+class SanitizerReports : public ::testing::Environment {
+ public:
+  std::string options() {
+    const std::scoped_lock lock(mutex_);
+    if (!folder_) {
+      folder_.emplace();
+    }
+    return fmt::format("log_path={}/report", folder_->path().string());
+  }
+
+  void TearDown() override {
+    for (const fs::path& report :
+         folder_ ? fs::directory_iterator(folder_->path()) : fs::directory_iterator()) {
+      ADD_FAILURE() << read_file(report);
+    }
+    folder_.reset();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::optional<process::Scratch> folder_;
+};
+
+auto* const sanitizer_reports =
+    static_cast<SanitizerReports*>(::testing::AddGlobalTestEnvironment(new SanitizerReports));
+
 }  // namespace
 
 bool is_installed(std::string_view program) { return process::find_tool(program).has_value(); }
@@ -104,6 +132,9 @@ Workspace::Workspace() : folder_(scratch_.path() / "work") {
                   {"HOME", outside()},
                   {"PATH", environment_variable("PATH").value_or("")},
                   {"ASSAY", program()}};
+  for (const char* sanitizer : {"ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"}) {
+    set(sanitizer, sanitizer_reports->options());
+  }
   // Where Lean comes through elan, its toolchains lie in the real home.
   set("ELAN_HOME", environment_variable("ELAN_HOME")
                        .value_or(environment_variable("HOME").value_or("") + "/.elan"));
