@@ -24,6 +24,9 @@
 #include "base/error.h"
 #include "process/guardian.h"
 
+// ThreadSanitizer takes every `clone` for a fork. It does not watch glibc's other name for it.
+extern "C" decltype(clone) __clone;  // NOLINT(bugprone-reserved-identifier)
+
 namespace assay::process {
 namespace {
 
@@ -111,8 +114,8 @@ class Parent {
 
   pid_t start(Birth& birth) {
     std::packaged_task<pid_t()> task([&] {
-      const pid_t pid = clone(become_program, stack_.data() + stack_.size(),
-                              CLONE_VM | CLONE_VFORK | SIGCHLD, &birth);
+      const pid_t pid = __clone(become_program, stack_.data() + stack_.size(),
+                                CLONE_VM | CLONE_VFORK | SIGCHLD, &birth);
       if (pid < 0) {
         throw Error("cannot start a process: {}", system_error_text());
       }
