@@ -1,12 +1,11 @@
 #include "mine/check.h"
 
-#include "mine/rarity.h"
-
 #include <algorithm>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "lang/p/vacuity.h"
+#include "mine/rarity.h"
 #include "report/progress.h"
 
 namespace assay::mine {
@@ -33,8 +32,7 @@ class Judge {
     };
     const std::vector<p::Witness> witnesses = witnesses_of(monitor, program_);
     if (witnesses.empty()) {
-      return outcome(Verdict::Vacuous, "it asserts nothing that could fail, and has no hot state",
-                     monitor.name);
+      return outcome(Verdict::Vacuous, asserts_nothing, monitor.name);
     }
     if (std::string doubt = doubt_about(monitor); !doubt.empty()) {
       return outcome(Verdict::Inconclusive, std::move(doubt), monitor.name);

@@ -6,6 +6,9 @@
 
 namespace assay::mine {
 
+inline constexpr const char* asserts_nothing =
+    "it asserts nothing that could fail, and has no hot state";
+
 /// The system's own failures, each once however many explorations meet it.
 struct Failures {
   std::vector<report::Finding> findings;

@@ -100,7 +100,9 @@ Place Ensemble::relocated(Place place) const {
 }
 
 void sift(const p::Model& model, const Candidates& candidates, Workers& workers) {
-  if (!Ensemble(model, candidates).fault()) {
+  // Together, one could compile by a type that only another declares.
+  const auto declares = [](const Candidate* one) { return !one->declarations.empty(); };
+  if (std::ranges::none_of(candidates, declares) && !Ensemble(model, candidates).fault()) {
     return;
   }
   const auto try_alone = [&](std::size_t at) {
@@ -114,7 +116,7 @@ void sift(const p::Model& model, const Candidates& candidates, Workers& workers)
   // Only their types can clash.
   for (std::size_t at = Ensemble(model, valid).fault() ? 0 : candidates.size();
        at < candidates.size(); ++at) {
-    if (!candidates[at]->is(Verdict::Invalid) && !candidates[at]->declarations.empty()) {
+    if (!candidates[at]->is(Verdict::Invalid) && declares(candidates[at])) {
       make_types_its_own(*candidates[at]);
       try_alone(at);
     }

@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "lang/p/run/random.h"
-
 #include "mine/consult.h"
 #include "mine/groundwork.h"
 #include "mine/learn/learn.h"

@@ -75,8 +75,7 @@ std::vector<Trial> trials_of(const p::Model& model, const Candidates& candidates
     Candidate& candidate = *candidates[at];
     const std::vector<p::Witness> witnesses =
         witnesses_of(*ensemble.monitors()[at], ensemble.program());
-    candidate.outcome = {witnesses.empty() ? Verdict::Vacuous : Verdict::Holds,
-                         "it asserts nothing that could fail, and has no hot state",
+    candidate.outcome = {witnesses.empty() ? Verdict::Vacuous : Verdict::Holds, asserts_nothing,
                          candidate.place};
     trials.push_back({candidate, &candidate});
     for (const p::Witness& witness : witnesses) {

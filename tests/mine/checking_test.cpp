@@ -184,6 +184,15 @@ TEST(MineChecking, CandidatesMayDeclareTheSameNames) {
   EXPECT_EQ(verdict_of(reply, "tOwn"), "holds");
 }
 
+TEST(MineChecking, ACandidateCannotBorrowTheTypeOfAnother) {
+  const std::string body = "var e: tOwn; assert e == Idle;";
+  const Json list{{{"specCode", "enum tOwn { Idle, Busy }\n" + on_grant("Declares", body)}},
+                  {{"specCode", on_grant("Borrows", body)}}};
+  const Reply reply = Mine().check(list.dump());
+  EXPECT_EQ(verdict_of(reply, "Declares"), "holds");
+  EXPECT_EQ(verdict_of(reply, "Borrows"), "invalid");
+}
+
 TEST(MineChecking, NothingHoldsWithoutEvidence) {
   const Mine work;
   EXPECT_EQ(work.check("").status, 2);
