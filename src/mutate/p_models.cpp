@@ -82,6 +82,18 @@ class PModel : public Subject {
     };
   }
 
+  Remarks conclude(std::span<Mutant> /*mutants*/) override {
+    if (!is_baseline_cut_) {
+      return {};
+    }
+    return {{{.rule = "time-limit",
+              .level = report::Level::Warning,
+              .message = "the time limit cut the baseline short, so a rare bug of the model's own "
+                         "could count as a kill",
+              .place = {model_->project().path},
+              .next_step = "raise --timeout, or lower --schedules"}}};
+  }
+
   std::string fault_of(const Mutant& mutant) const override {
     Diagnostics diagnostics;
     const auto program = model_->compile({mutant.span, mutant.replacement}, diagnostics);
@@ -111,6 +123,7 @@ class PModel : public Subject {
   p::Ride ride_unchanged(const p::Plan& plan) {
     p::Ride seen = ride(model_->program(), plan,
                         {.spares_monitors = true, .tolerance = p::Runner::never}, &workers_);
+    is_baseline_cut_ |= seen.is_out_of_time;
     for (const auto& [monitor, sighting] : seen.breaches) {
       excuse(sighting);
       broken_monitors_.insert(monitor->name.text());
@@ -225,6 +238,7 @@ class PModel : public Subject {
   /// One for each part.
   std::vector<Unit> units_;
   p::Ride baseline_;
+  bool is_baseline_cut_ = false;
   std::set<Symptom> symptoms_;
   std::set<std::string_view> broken_monitors_;
 };

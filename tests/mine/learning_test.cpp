@@ -158,6 +158,17 @@ TEST(PMutation, ScoresAModelByItsOwnChecks) {
   EXPECT_THAT(failing.err, HasSubstr("the baseline fails"));
 }
 
+TEST(PMutation, SaysWhenTimeCutsTheBaselineShort) {
+  const Workspace work;
+  work.write("m.p",
+             "machine Main { start state S { entry { var n: int; n = 1; assert n == 1; } } }");
+  EXPECT_EQ(work.run({"mutate", "--json", "-s", "2000000000", "--timeout", "1", "m.p"})
+                .finding("time-limit")
+                .at("level"),
+            "warning");
+  EXPECT_THAT(work.run({"mutate", "--json", "-s", "5", "m.p"}).out, Not(HasSubstr("time-limit")));
+}
+
 TEST(PMutation, AnAuditGivesTheScoreAndTheVacuousMonitors) {
   const Workspace work;
   work.write("m.pproj", "<Project><InputFiles><PFile>m.p</PFile></InputFiles></Project>");
