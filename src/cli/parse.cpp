@@ -8,55 +8,18 @@
 #include "cli/audit.h"
 #include "cli/call.h"
 #include "cli/language_flags.h"
+#include "cli/mine_flags.h"
 #include "cli/mutation_flags.h"
 #include "cli/port.h"
 #include "cli/results.h"
 #include "cli/serve.h"
 #include "cli/shards.h"
 #include "cli/tunnel.h"
+#include "cli/verify_flags.h"
 #include "mcp/mcp.h"
 
 namespace assay::cli {
 namespace {
-
-void add_proof_flags(CLI::App& app, Arguments& arguments) {
-  add_number(app, "--min-trust", "N", arguments.flags.min_trust, 1, settings::highest_trust,
-             "Fail a proof with less trust than this, 1 to 5");
-  app.add_flag("--cross-check", arguments.proofs.cross_check,
-               "Ask every installed solver or kernel that can read a file");
-  const auto keep = [&](const std::string& folder) {
-    // The value is optional, so a file that follows the flag is one to check.
-    const bool is_input = folder == "-" || fs::is_regular_file(folder);
-    if (is_input) {
-      arguments.paths.push_back(folder);
-    }
-    arguments.proofs.certificates =
-        absolute_path(is_input || folder.empty() ? "assay-certificates" : folder);
-  };
-  app.add_option_function<std::string>(
-         "--keep-certificates", keep,
-         "Keep certificates, models and proof objects (default: in assay-certificates)")
-      ->expected(0, 1)
-      ->type_name("[FOLDER]");
-}
-
-void add_assistant_flags(CLI::App& app, verify::Options& options) {
-  app.add_option("--challenge", options.challenge,
-                 "Lean or Coq statements that each file must prove, or comparator's JSON")
-      ->type_name("FILE");
-  app.add_option_function<std::vector<std::string>>(
-         "--allow-axiom",
-         [&](const std::vector<std::string>& names) {
-           for (const std::string& name : names) {
-             options.allowances.push_back({name, {}});
-           }
-         },
-         "Let proofs rest on this axiom (repeatable)")
-      ->allow_extra_args(false)
-      ->type_name("NAME");
-  app.add_flag("--suggest", options.suggests, "Look for tactics that close each open goal");
-  add_agent_flags(app, options.agent);
-}
 
 /// `p check` has long flags with one dash, and gives `--max-steps` two words. CLI11 takes the
 /// words last first.
@@ -82,42 +45,6 @@ std::vector<std::string> words_for_parser(std::span<const std::string> given) {
   return words;
 }
 
-void add_mine_flags(CLI::App& app, Arguments& arguments) {
-  mine::Options& options = arguments.mining;
-  app.add_option("PATH", arguments.positional, "A P project (default: .)");
-  app.add_option("--project", arguments.paths, "The same as PATH")
-      ->allow_extra_args(false)
-      ->type_name("PATH");
-  app.add_option("--candidates", arguments.candidates,
-                 "Check just these: P monitors, or the toolkit's JSON")
-      ->type_name("FILE");
-  app.add_option("--emit", arguments.emitted, "Write the smallest set that kills as much, as P")
-      ->type_name("FILE");
-  app.add_option("--top", options.most_shown, "Invariants to show; 0 for all (default: 25)")
-      ->check(CLI::Range(0, INT32_MAX));
-  CLI::Option* main = app.add_option("--main", options.choice.main,
-                                     "With --assert-in, stands in for the project's tests")
-                          ->type_name("MACHINE");
-  main->needs(app.add_option("--assert-in", options.choice.module, "The module that --main runs in")
-                  ->type_name("MODULE")
-                  ->needs(main));
-  app.add_option("-f,--filter", arguments.move.filter, "Run only the tests whose name holds this")
-      ->type_name("TEXT");
-  app.add_flag("--no-learn", options.skips_learning, "Take only the language model's proposals");
-  app.add_flag("--no-rank", options.skips_ranking, "Try no mutants");
-  app.add_option("--intent", arguments.intent, "Tell the language model what the system should do")
-      ->type_name("FILE");
-  add_number(app, "--repair-rounds", "N", options.repair_rounds, 0U, 20U,
-             "Times that the language model may repair a monitor (default: 3)");
-  add_agent_flags(app, options.agent);
-  add_search_flags(app, arguments,
-                   "Schedules, shared among the tests (default: 10000, or 20000000 steps)");
-  add_max_steps(app, arguments);
-  add_project_flags(app, arguments);
-  add_engine_flag(app, arguments);
-  add_job_flags(app, arguments);
-}
-
 }  // namespace
 
 int parse_and_run(const std::vector<std::string>& words, bool throws_usage) {
@@ -141,30 +68,7 @@ int parse_and_run(const std::vector<std::string>& words, bool throws_usage) {
 
   CLI::App* verify =
       app.add_subcommand("verify", "Is this proof really proved, and on what does it rest?");
-  verify->add_option("PATH", arguments.paths,
-                     "Files, folders, or - for standard input (default: .)");
-  verify
-      ->add_option("-p,--prover", arguments.prover, "A language or tool, such as coq, lean or cvc5")
-      ->type_name("NAME");
-  verify
-      ->add_option_function<std::string>(
-          "--expect",
-          [&](const std::string& answer) {
-            arguments.proofs.expect =
-                answer == "sat" ? verify::Expectation::Sat : verify::Expectation::Unsat;
-          },
-          "The answer that proves an SMT-LIB or DIMACS query (default: unsat)")
-      ->transform(CLI::IsMember({"unsat", "sat"}, CLI::ignore_case));
-  verify
-      ->add_option_function<std::string>(
-          "--certificate",
-          [&](const std::string& file) { arguments.proofs.certificate = existing_path(file); },
-          "Check this DRAT, LRAT or FRAT proof, or this model, of a DIMACS file")
-      ->type_name("FILE");
-  add_job_flags(*verify, arguments);
-  add_proof_flags(*verify, arguments);
-  add_assistant_flags(*verify, arguments.proofs);
-  add_move_flags(*verify, arguments);
+  add_verify_flags(*verify, arguments);
 
   CLI::App* test =
       app.add_subcommand("test", "Do this Move package's tests, or this P project's, pass?");

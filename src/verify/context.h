@@ -64,6 +64,7 @@ class Context {
 
  private:
   process::Outcome ask(const process::Tool& tool, const std::vector<std::string>& arguments);
+  Lazy<std::string>& fact(const Digest& name);
   fs::path helper_shelf();
 
   const Options& options_;
