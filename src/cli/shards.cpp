@@ -22,39 +22,15 @@ constexpr std::array for_the_merge{"--lcov", "--output", "--emit"};
 constexpr std::array indivisible{"--write-tests", "--no-run", "--out-mutant-dir",
                                  "--list-tests",  "--replay", "--certificate"};
 /// These change no result, or are compared by their effect.
-const std::set<std::string_view> free_flags{"--shard",
-                                            "--slurm",
-                                            "--slurm-task",
-                                            "--slurm-folder",
-                                            "--sbatch",
-                                            "--jobs",
-                                            "--json",
-                                            "--html",
-                                            "--sarif",
-                                            "--junit",
-                                            "--markdown",
-                                            "--no-cache",
-                                            "--fetch",
-                                            "--sandbox",
-                                            "--no-sandbox",
-                                            "--package-dir",
-                                            "--project",
-                                            "--outdir",
-                                            "--transcripts",
-                                            "--seed",
-                                            "--timeout",
-                                            "--memory",
-                                            "--fail-on",
-                                            "--min-trust",
-                                            "--min-score",
-                                            "--top",
-                                            "--against",
-                                            "--dep",
-                                            "--dev",
-                                            "--dump",
-                                            "--fail-fast",
-                                            "--skip-fetch-latest-git-deps",
-                                            "--ignore-compile-warnings"};
+const std::set<std::string_view> free_flags{
+    "--shard",     "--slurm",   "--slurm-task",  "--slurm-folder",
+    "--sbatch",    "--jobs",    "--json",        "--html",
+    "--sarif",     "--junit",   "--markdown",    "--no-cache",
+    "--fetch",     "--sandbox", "--no-sandbox",  "--package-dir",
+    "--project",   "--outdir",  "--transcripts", "--seed",
+    "--timeout",   "--memory",  "--fail-on",     "--min-trust",
+    "--min-score", "--top",     "--against",     "--dep",
+    "--dev",       "--dump",    "--fail-fast",   "--compiler-version"};
 
 int deliver_merged(const shard::Run& run, const Arguments& arguments) {
   settings::Settings settings;

@@ -330,10 +330,12 @@ void Store::forget_fingerprints() {
 }
 
 std::string Store::trouble() {
+  std::unique_lock lock(mutex_);
   if (database_) {
+    lock.unlock();
     with_database([](Database& database) { database.flush(); });
+    lock.lock();
   }
-  const std::scoped_lock lock(mutex_);
   return trouble_;
 }
 
