@@ -25,7 +25,8 @@
 #include "process/guardian.h"
 
 // ThreadSanitizer takes every `clone` for a fork. It does not watch glibc's other name for it.
-extern "C" decltype(clone) __clone;  // NOLINT(bugprone-reserved-identifier)
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" decltype(clone) __clone;
 
 namespace assay::process {
 namespace {
