@@ -13,6 +13,7 @@
 #include <map>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include "base/error.h"
 #include "base/read_log.h"
@@ -25,7 +26,9 @@ constexpr int patience_in_milliseconds = 10'000;
 constexpr std::int64_t most_bytes = std::int64_t{2} << 30;
 constexpr std::int64_t seconds_in_a_day = std::int64_t{24} * 60 * 60;
 
-/// A commit costs many times what a small entry does, so those of one such moment share one.
+/// A commit costs many times what a small entry does, so those that come in a rush share one. Any
+/// other is written at once, and outlasts a kill.
+constexpr std::chrono::milliseconds rush_gap{1};
 constexpr std::chrono::milliseconds longest_hold{50};
 constexpr std::size_t largest_held = 4096;
 
@@ -66,7 +69,8 @@ class Database {
   }
 
   void put(const std::string& key, std::string_view value) {
-    if (value.size() > largest_held) {
+    const auto now = std::chrono::steady_clock::now();
+    if (now - std::exchange(last_put_, now) > rush_gap || value.size() > largest_held) {
       held_.erase(key);
       insert(key, value);
       return;
@@ -215,6 +219,7 @@ class Database {
   SQLite::Statement insert_;
   SQLite::Statement touch_;
   std::map<std::string, std::string> held_;
+  std::chrono::steady_clock::time_point last_put_;
   bool grown_ = false;
   std::mutex mutex_;
   std::condition_variable_any filled_;
