@@ -213,7 +213,8 @@ TEST_F(Trust, ModelsOfEachTheoryAreEvaluated) {
 }
 
 TEST_F(Trust, FalseModelIsNeitherProofNorRefutation) {
-  falsify(workspace, "z3", "s/77/78/");
+  // A whole word, since the random marks between replies may hold these digits too.
+  falsify(workspace, "z3", R"(s/\b77\b/78/)");
   for (const char* expected : {"sat", "unsat"}) {
     const Reply reply = verify("a.smt2", has_model, {"--expect", expected});
     EXPECT_EQ(reply.verdict(), "unknown");
