@@ -31,7 +31,8 @@ class SanitizerReports : public ::testing::Environment {
   void TearDown() override {
     for (const fs::path& report :
          folder_ ? fs::directory_iterator(folder_->path()) : fs::directory_iterator()) {
-      ADD_FAILURE() << read_file(report);
+      // The leak check also remarks on a signal that comes while it runs.
+      EXPECT_THAT(read_file(report), Not(::testing::ContainsRegex("Sanitizer:|runtime error")));
     }
     folder_.reset();
   }
