@@ -20,6 +20,7 @@ struct PortArguments : CommonArguments {
   std::string flows;
   std::vector<std::string> paths;
   std::string output;
+  bool allows_any_order = false;
   port::RepairOptions repair;
   std::optional<int> test;
   std::optional<std::uint32_t> depth;
@@ -44,6 +45,7 @@ port::Options options_of(const PortArguments& arguments) {
     *path = given->empty() ? *path : existing_path(*given);
   }
   port.program = arguments.program.empty() ? port.program : arguments.program;
+  port.allows_any_order = port.allows_any_order || arguments.allows_any_order;
   return options;
 }
 
@@ -170,7 +172,7 @@ void add_common_flags(CLI::App& verb, PortArguments& arguments) {
   verb.add_flag_callback(
       "--calls-only", [&] { arguments.options.records_values = false; },
       "Record no values, as on processors other than x86-64");
-  verb.add_flag("--any-order", arguments.options.allows_any_order,
+  verb.add_flag("--any-order", arguments.allows_any_order,
                 "The port may print the same lines in another order");
   add_job_flags(verb, arguments);
 }

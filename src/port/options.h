@@ -16,8 +16,6 @@ struct Options {
   /// Which of a crate's binaries is the port, if it has several.
   std::string binary;
   bool records_values = can_read_values;
-  /// A run may print its lines in another order than the C program does.
-  bool allows_any_order = false;
 };
 
 }  // namespace assay::port

@@ -66,7 +66,8 @@ Comparison compare_steadily(Recorder& recorder, Recording& golden, const Recordi
                             bool wants_flows) {
   const Options& options = recorder.bench().options();
   if (!options.settings.port.c.empty() &&
-      std::ranges::any_of(judge(golden, port, options.allows_any_order).flows, &Flow::may_blame)) {
+      std::ranges::any_of(judge(golden, port, options.settings.port.allows_any_order).flows,
+                          &Flow::may_blame)) {
     recorder.repeat_original(golden);
   }
   return compare(golden, port, options, wants_flows);

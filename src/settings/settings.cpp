@@ -106,6 +106,11 @@ class Reader {
       }
     } else if (key == "program") {
       port.program = text(node);
+    } else if (key == "any_order") {
+      if (!node.is_boolean()) {
+        fail(node.source(), "expected true or false");
+      }
+      port.allows_any_order = node.value_or(false);
     } else if (paths.contains(key.str())) {
       const fs::path home = fs::path(source_.file()).parent_path();
       *paths.at(key.str()) = fs::weakly_canonical(home / text(node));
@@ -113,10 +118,9 @@ class Reader {
         require_user(key, "name a path outside the project");
       }
     } else {
-      fail(key.source(),
-           fmt::format(
-               "unknown setting `{}`; [port] has c, rust, tests, program and the table pairs",
-               key.str()));
+      fail(key.source(), fmt::format("unknown setting `{}`; [port] has c, rust, tests, program, "
+                                     "any_order and the table pairs",
+                                     key.str()));
     }
   }
 

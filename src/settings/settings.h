@@ -43,6 +43,8 @@ struct PortSettings {
   fs::path rust;
   fs::path tests;
   std::string program;
+  /// A run may print its lines in another order than the C program does.
+  bool allows_any_order = false;
   std::vector<FunctionPair> pairs;
 };
 

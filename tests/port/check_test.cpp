@@ -44,6 +44,11 @@ TEST_F(Port, TakesLinesInAnotherOrderOnlyWhenAsked) {
   const Reply strict = run("check");
   EXPECT_THAT(strict.json.at("tests").at(0).at("reason"), HasSubstr("--any-order"));
   EXPECT_THAT(results(run("check", {"--any-order"})), ElementsAre("pass"));
+  workspace.write("assay.toml", "[port]\nany_order = true\n");
+  EXPECT_THAT(results(run("check")), ElementsAre("pass"));
+  workspace.write("assay.toml", "[port]\nany_order = 'yes'\n");
+  EXPECT_THAT(workspace.run({"port", "check"}).err, HasSubstr(":2:13: expected true or false"));
+  workspace.write("assay.toml", "");
 
   write_rust(R"(fn main() { print!("b\nb\na\n"); })");
   const Reply other = workspace.run({"port", "check", "--c", "c", "--rust", "rust", "--tests",

@@ -65,7 +65,7 @@ std::uint64_t count_calls(const Recording& recording) {
 
 Comparison compare(const Recording& golden, const Recording& port, const Options& options,
                    bool wants_flows) {
-  Verdicts verdicts = judge(golden, port, options.allows_any_order);
+  Verdicts verdicts = judge(golden, port, options.settings.port.allows_any_order);
   std::erase_if(verdicts.flows, [&](const Flow& flow) {
     return flow.c.run->catalogue != golden.catalogue || flow.rust.run->catalogue != port.catalogue;
   });
