@@ -41,8 +41,7 @@ bool holds_one_of(const fs::path& path, const std::set<fs::path>& files) {
 Reach::Reach(const fs::path& folder, const std::string& revision, std::vector<fs::path> stand_ins)
     : changes_(folder, revision), stand_ins_(std::move(stand_ins)), changed_(changes_.files()) {
   std::error_code gone;
-  // git names only the folder of a submodule, so nothing tells which modules in it have changed.
-  const bool hides_names = std::ranges::any_of(changed_, [&](const fs::path& one) {
+  hides_names_ = std::ranges::any_of(changed_, [&](const fs::path& one) {
     return fs::is_directory(one, gone) || one.filename() == ".gitmodules";
   });
   const std::set<fs::path> all = changes_.all_files();
@@ -59,9 +58,9 @@ Reach::Reach(const fs::path& folder, const std::string& revision, std::vector<fs
   }
   affected_ = changed_;
   std::ranges::copy_if(all, std::inserter(affected_, affected_.end()), [&](const fs::path& file) {
-    return may_include(file) && (hides_names || has_change_within(file));
+    return may_include(file) && has_change_within(file);
   });
-  if (!hides_names && !is_unsettled(folder)) {
+  if (!hides_names_ && !is_unsettled(folder)) {
     follow_mentions(affected_);
   }
 }
@@ -143,7 +142,7 @@ bool Reach::touches(const fs::path& file) const {
   }
   std::error_code gone;
   return affected_.contains(file) || affected_.contains(fs::canonical(file, gone)) ||
-         has_change_within(file);
+         has_change_within(file) || (hides_names_ && may_include(file));
 }
 
 }  // namespace assay::audit

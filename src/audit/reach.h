@@ -35,6 +35,8 @@ class Reach {
   std::set<fs::path> affected_;
   /// Everything beneath these is affected.
   std::set<fs::path> unsettled_;
+  /// A submodule has changed. git names only its folder, so any proof may be affected.
+  bool hides_names_ = false;
 };
 
 }  // namespace assay::audit

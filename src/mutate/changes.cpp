@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <climits>
 
 #include "base/error.h"
@@ -58,16 +57,20 @@ std::set<fs::path> Changes::files() const {
 }
 
 std::set<fs::path> Changes::all_files() const {
-  return paths_in(git({"ls-files", "-z", "--cached", "--others", "--exclude-standard"}));
+  return paths_in(git({"ls-files", "-z", "--recurse-submodules"}) +
+                  git({"ls-files", "-z", "--others", "--exclude-standard"}));
 }
 
 std::set<fs::path> Changes::files_that_mention(const std::set<std::string>& words) const {
   const process::Scratch scratch;
   write_file(scratch.path() / "words", fmt::to_string(fmt::join(words, "\n")));
-  return paths_in(
-      process::run_git(std::array<std::string, 7>{"-C", folder_, "grep", "-zlaiwF", "--untracked",
-                                                  "-f", scratch.path() / "words"},
-                       {}, true));
+  const auto search = [&](std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(),
+                     {"-C", folder_, "grep", "-zlaiwF", "-f", scratch.path() / "words"});
+    return process::run_git(arguments, {}, true);
+  };
+  // The first enters nested repositories, but leaves out what is tracked although ignored.
+  return paths_in(search({"--no-index", "--exclude-standard"}) + search({"--recurse-submodules"}));
 }
 
 Changes::Ranges Changes::ranges_in(const std::string& file) const {
