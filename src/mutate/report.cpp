@@ -26,6 +26,13 @@ Tone tone_of(const Tally& tally) {
                                          : Tone::Doubtful;
 }
 
+void write_tally(const Tally& tally, report::JsonWriter& json) {
+  json.field("score", tally.score());
+  for (std::size_t at = 0; at < status_names.size(); ++at) {
+    json.field(status_names.at(at), tally.of(static_cast<Status>(at)));
+  }
+}
+
 class MutateReport : public report::Report {
  public:
   MutateReport(Result result, Options options)
@@ -38,13 +45,10 @@ class MutateReport : public report::Report {
   std::span<const report::Finding> findings() const override { return findings_; }
 
   void write_fields(report::JsonWriter& json) const override {
-    json.field("score", tally_.score());
-    for (std::size_t at = 0; at < status_names.size(); ++at) {
-      json.field(status_names.at(at), tally_.of(static_cast<Status>(at)));
-    }
+    write_tally(tally_, json);
     json.objects_field("scores", result_.scores, [&](const Score& one) {
       json.path_field("path", one.path);
-      json.field("score", one.tally.score());
+      write_tally(one.tally, json);
     });
     json.field("against", options_.against_specs ? "specs" : "tests");
     json.field("cached", result_.recalled);

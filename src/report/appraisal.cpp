@@ -136,27 +136,21 @@ std::vector<Piece> tests(const Document& job) {
 }
 
 std::vector<Piece> mutants(const Document& job) {
-  std::map<std::string, Items> by_home;
-  for (const Document& score : list_in(job, "scores")) {
-    by_home[home_of(text_in(score, "path"))];
-  }
-  for (const Document& mutant : list_in(job, "mutants")) {
-    if (const auto holder = find_holder(by_home, text_in(mutant, "file"));
-        holder != by_home.end()) {
-      holder->second.push_back(&mutant);
-    }
-  }
   std::vector<Piece> pieces;
   for (const Document& score : list_in(job, "scores")) {
     const std::string path = text_in(score, "path");
     const std::string share = score.contains("score") && score.at("score").is_number()
                                   ? as_percentage(score.at("score").get<double>())
                                   : "no score";
+    std::vector<std::string> counts;
+    for (const char* status : {"killed", "survived", "uncovered", "unknown"}) {
+      if (const int count = number_in(score, status, 0); count > 0) {
+        counts.push_back(fmt::format("{} {}", count, status));
+      }
+    }
     pieces.push_back({{.path = path,
                        .claims = fmt::format("its {} notice faults", text_in(job, "against")),
-                       .worth = fmt::format("{}; {}", share,
-                                            tally(by_home.at(home_of(path)), "status",
-                                                  {"killed", "survived", "uncovered", "unknown"}))},
+                       .worth = fmt::format("{}; {}", share, fmt::join(counts, ", "))},
                       {home_of(path)}});
   }
   return pieces;

@@ -57,6 +57,27 @@ TEST(Audit, ShowsEachPieceOfEvidenceOnALine) {
   EXPECT_THAT(work.run({"audit", "--all"}).out, HasSubstr("[mutant-survived]"));
 }
 
+TEST(Audit, CountsEachProjectsOwnMutantsThoughTheyShareAFolder) {
+  const Workspace work;
+  for (const auto& [name, body] :
+       {std::pair("One", "n = 1; assert n == 1;"), {"Two", "n = 1; n = n + 1; assert n == 2;"}}) {
+    work.write(
+        fmt::format("{}.pproj", name),
+        fmt::format("<Project><InputFiles><PFile>./{}.p</PFile></InputFiles></Project>\n", name));
+    work.write(fmt::format("{}.p", name),
+               fmt::format("machine Main {{ start state S {{ entry {{ new Work(); }} }} }}\n"
+                           "machine Work {{ var n: int; start state S {{ entry {{ {} }} }} }}\n"
+                           "test tc [main=Main]: {{ Main, Work }};\n",
+                           body));
+  }
+  const Reply reply = work.run({"audit"});
+  for (const std::string project : {"One.pproj", "Two.pproj"}) {
+    const int killed = work.run({"mutate", "--json", project}).json.at("killed");
+    EXPECT_THAT(reply.out, ::testing::ContainsRegex(
+                               fmt::format("mutate +{} [^;]+; {} killed", project, killed)));
+  }
+}
+
 TEST(Audit, SaysWhatTheBudgetCutAndKeepsTheRest) {
   REQUIRE_TOOL("z3");
   REQUIRE_TOOL("coqc");
@@ -150,6 +171,8 @@ TEST(Audit, FollowsAChangeThroughLinksSubmodulesAndSettings) {
   work.write(".gitattributes", "*.p -diff\n");
   work.write("lib/Base.v", "Definition n := 1.\n");
   work.write("sub/Inner.v", "Definition m := 1.\n");
+  work.write("sub/User.v", "Require Import Outer.\n");
+  work.write("Outer.v", "Definition k := 1.\n");
   work.write("Top.v", "Require Import Base Inner.\n");
   work.write("a.ts", "import './b';\n");
   work.write("b.ts", "");
@@ -163,13 +186,14 @@ TEST(Audit, FollowsAChangeThroughLinksSubmodulesAndSettings) {
     work.shell("git checkout -q . && git clean -fdq");
     return reply;
   };
-  EXPECT_EQ(covered(work.run({"audit", "--json", "--since", "HEAD"})).size(), 5);
+  EXPECT_EQ(covered(work.run({"audit", "--json", "--since", "HEAD"})).size(), 7);
   ASSERT_EQ(work.shell("cd sub && git init -q && git add . && git -c user.name=t -c "
                        "user.email=t@t.test commit -qm t")
                 .status,
             0);
   commit(work);
   EXPECT_THAT(covered(after("echo >>m.move")), ElementsAre("test app"));
+  EXPECT_THAT(covered(after("echo >>Outer.v")), ElementsAre("verify Outer.v", "verify sub/User.v"));
   EXPECT_THAT(covered(after("echo >>facts.ax")), ElementsAre("verify goal.p"));
   EXPECT_THAT(covered(after("echo >lib/_CoqProject")),
               ElementsAre("verify Top.v", "verify lib/Base.v"));
