@@ -102,13 +102,17 @@ Place Ensemble::relocated(Place place) const {
 void sift(const p::Model& model, const Candidates& candidates, Workers& workers) {
   // Together, one could compile by a type that only another declares.
   const auto declares = [](const Candidate* one) { return !one->declarations.empty(); };
-  if (std::ranges::none_of(candidates, declares) && !Ensemble(model, candidates).fault()) {
+  Candidates plain = candidates;
+  std::erase_if(plain, declares);
+  const bool are_plain_valid = plain.empty() || !Ensemble(model, plain).fault();
+  if (are_plain_valid && plain.size() == candidates.size()) {
     return;
   }
   const auto try_alone = [&](std::size_t at) {
     throw_if_interrupted();
-    Outcome& outcome = candidates[at]->outcome;
-    outcome = Ensemble(model, {candidates[at]}).fault().value_or(outcome);
+    if (Outcome& outcome = candidates[at]->outcome; !are_plain_valid || declares(candidates[at])) {
+      outcome = Ensemble(model, {candidates[at]}).fault().value_or(outcome);
+    }
   };
   workers.for_each(candidates.size(), try_alone);
   Candidates valid = candidates;
