@@ -65,8 +65,8 @@ std::set<fs::path> Changes::files_that_mention(const std::set<std::string>& word
   const process::Scratch scratch;
   write_file(scratch.path() / "words", fmt::to_string(fmt::join(words, "\n")));
   const auto search = [&](std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(),
-                     {"-C", folder_, "grep", "-zlaiwF", "-f", scratch.path() / "words"});
+    arguments.insert(arguments.begin(), {"-C", folder_, "grep", "--no-color", "-zlaiwF", "-f",
+                                         scratch.path() / "words"});
     return process::run_git(arguments, {}, true);
   };
   // The first enters nested repositories, but leaves out what is tracked although ignored.
