@@ -15,7 +15,6 @@
 #include "process/scratch.h"
 #include "report/progress.h"
 #include "settings/confines.h"
-#include "store/store.h"
 
 namespace assay::cli {
 namespace {
@@ -27,7 +26,6 @@ struct CallArguments {
 
 void confine() {
   settings::confine_reading(settings::resolve({}, fs::current_path()));
-  permit_reading(store::cache_folder().value_or(""));
   // These say how the folder is to be checked, though they lie above it.
   find_upwards(fs::current_path(), [](const fs::path& folder) {
     for (const char* name :

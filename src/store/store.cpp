@@ -16,6 +16,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/fence.h"
 #include "base/read_log.h"
 
 namespace assay::store {
@@ -312,6 +313,8 @@ Digest Store::fingerprint(const fs::path& file) {
   if (stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) {
     return "absent";
   }
+  // A stored digest needs no reading, which is where the fence would be met.
+  require_within_fence(file);
   ReadLog::note(file);
   const std::string key = fmt::format("file {} {} {} {}.{} {}.{}", status.st_dev, status.st_ino,
                                       status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,

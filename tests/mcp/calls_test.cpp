@@ -114,6 +114,29 @@ TEST(Mcp, ShowsNothingAboveItsFolderToAJob) {
   EXPECT_THAT(call("verify", R"({"path": "A.lean"})"), HasSubstr(R"("verdict":"rejected")"));
 }
 
+TEST(Mcp, ReadsNoMoreForWhatTheCacheHolds) {
+  REQUIRE_TOOL("coqc");
+  const Workspace work;
+  work.write("other/S.v", "Definition n := 1.\n");
+  work.write("inner/_CoqProject", "-Q . P\n-Q ../other O\n");
+  work.write("inner/A.v", "From O Require Import S.\nTheorem t : n = 1. reflexivity. Qed.\n");
+  // A file's digest is stored only once it has been at rest for a while.
+  const Reply unconfined =
+      work.shell("cd other && coqc -Q . O S.v && rm S.v && sleep 2 && $ASSAY verify ../inner");
+  ASSERT_EQ(unconfined.status, 0) << unconfined.out << unconfined.err;
+  const auto call = [&](const char* path) {
+    return work.shell(
+        fmt::format(R"(cd inner; echo '{{"path": "{}"}}' | $ASSAY call --confined verify)", path));
+  };
+  EXPECT_THAT(call("A.v").out, HasSubstr("lies outside"));
+
+  REQUIRE_TOOL("eprover");
+  const fs::path kept = fs::path(work.environment().at("XDG_CACHE_HOME")) / "assay/transcripts/t";
+  write_file(kept, "fof(a, axiom, p).\n");
+  work.write("inner/g.p", fmt::format("include('{}').\nfof(g, conjecture, p).\n", kept.native()));
+  EXPECT_THAT(call("g.p").out, HasSubstr("lies outside"));
+}
+
 TEST(Mcp, NoSettingTurnsAnErrorIntoAPass) {
   REQUIRE_TOOL("z3");
   const Workspace work;

@@ -5,6 +5,7 @@
 
 #include "base/digest.h"
 #include "base/error.h"
+#include "base/fence.h"
 #include "base/text.h"
 #include "lang/move/package/load.h"
 #include "lang/move/package/manifest.h"
@@ -32,6 +33,8 @@ Digest digest_of_package(const fs::path& folder) {
 /// Whoever holds assay's lock knows that any of git's was left by a run that was killed.
 FileLock lock_clone(const fs::path& folder) {
   FileLock lock(folder.string() + ".lock");
+  // Another run may have made it meanwhile.
+  permit_reading(folder);
   std::error_code absent;
   for (const fs::path& file :
        std::vector<fs::path>(fs::recursive_directory_iterator(folder / ".git", absent), {})) {
@@ -63,6 +66,7 @@ PartialClone::PartialClone(GitSource source) : source_(std::move(source)) {
   }
   folder_ =
       absolute_path(*cache / "git" / digest_parts({source_.url, source_.revision}).substr(0, 32));
+  permit_reading(folder_);
 }
 
 fs::path PartialClone::receipt(const fs::path& subfolder) const {
@@ -103,6 +107,7 @@ bool PartialClone::git(std::vector<std::string> arguments, bool must_succeed) co
 void PartialClone::start() const {
   fs::remove_all(folder_);
   fs::create_directories(folder_);
+  permit_reading(folder_);
   git({"init", "--quiet", "--template="});
   git({"remote", "add", "--", "origin", source_.url});
   fetch_revision();
