@@ -1,4 +1,5 @@
 # Save as .github/workflows/assay.yml, with assay's repository as a submodule in tools/assay.
+# The Action passes over that folder. For audits by hand, put `exclude = ["tools/assay/"]` in assay.toml.
 name: assay
 on: [pull_request]
 permissions:

@@ -78,6 +78,18 @@ TEST_F(Installed, RunsAsAGitHubAction) {
             "assay.html\nassay.json\nassay.md\nassay.sarif\nassay.xml\n");
 }
 
+TEST_F(Installed, TheActionPassesOverItsOwnFolder) {
+  REQUIRE_TOOL("z3");
+  REQUIRE_TOOL("git");
+  work.write("good.smt2", proved_smt);
+  work.write("tools/assay/examples/bad.smt2", refuted_smt);
+  const Reply reply = work.shell(R"(git init -q; mkdir tools/assay/scripts
+    cp "$SOURCE/scripts/action" tools/assay/scripts
+    RUNNER_TEMP=$TMPDIR GITHUB_OUTPUT=outputs GITHUB_STEP_SUMMARY=summary tools/assay/scripts/action)");
+  EXPECT_EQ(reply.status, 0) << reply.out;
+  EXPECT_THAT(reply.out, HasSubstr("good.smt2"));
+}
+
 TEST_F(Installed, SuitsActionlintAndPreCommit) {
   REQUIRE_FULL_RUN();
   for (const char* tool : {"actionlint", "pre-commit", "z3"}) {
