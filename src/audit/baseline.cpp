@@ -20,8 +20,9 @@ constexpr int format_version = 1;
 
 /// To accept one of these would let all that was not checked pass unseen.
 bool leaves_unchecked(const Document& finding) {
-  static const std::set<std::string> rules{budget_rule,   "broken-pin",  "cannot-run",
-                                           "bad-package", "bad-project", "missing-library"};
+  static const std::set<std::string> rules{budget_rule,      "broken-pin",  "cannot-run",
+                                           "compile-error",  "bad-package", "bad-project",
+                                           "missing-library"};
   // A package whose test fails cannot be mutated, and that test has a finding of its own.
   const bool follows_from_test = text_in(finding, "file") != "." &&
                                  text_in(finding, "message").starts_with("mutate could not run");
@@ -36,16 +37,23 @@ std::string words_of(std::string_view text) {
   return fmt::to_string(fmt::join(split(without_byte_order_mark(text)), " "));
 }
 
+/// Proofs whose check may have stopped early, so that a new fault in them would have no finding.
+std::set<std::string> cut_short_in(const Document& job) {
+  std::set<std::string> paths;
+  for (const Document& file : report::list_in(job, "results")) {
+    if (const std::string verdict = text_in(file, "verdict");
+        verdict == "unknown" || verdict == "rejected") {
+      paths.insert(text_in(file, "path"));
+    }
+  }
+  return paths;
+}
+
 class Namer {
  public:
   Namer(const Document& audit, fs::path root) : root_(std::move(root)) {
     for (const Document* job : report::jobs_in(audit)) {
-      for (const Document& file : report::list_in(*job, "results")) {
-        if (const std::string verdict = text_in(file, "verdict");
-            verdict == "unknown" || verdict == "rejected") {
-          cut_short_.insert(text_in(file, "path"));
-        }
-      }
+      cut_short_.merge(cut_short_in(*job));
     }
   }
 
@@ -77,7 +85,9 @@ class Namer {
 
   std::string_view code_of(const Document& finding) {
     const fs::path file = root_ / text_in(finding, "file");
-    const bool takes_all = cut_short_.contains(text_in(finding, "file"));
+    // Under --since, a broken import may have no result of its own.
+    const bool takes_all = cut_short_.contains(text_in(finding, "file")) ||
+                           text_in(finding, "rule") == "import-failed";
     std::error_code absent;
     if ((finding.contains("whole_file") && !takes_all) || !fs::is_regular_file(file, absent)) {
       return {};
@@ -87,12 +97,35 @@ class Namer {
   }
 
   fs::path root_;
-  /// Proofs whose check may have stopped early, so that a new fault in them would have no finding.
   std::set<std::string> cut_short_;
   std::map<fs::path, Source> sources_;
 };
 
 }  // namespace
+
+void name_blocked_proofs(Document& audit) {
+  for (Document& job : audit.at("jobs")) {
+    std::set<std::string> unnamed = is_complete(job) ? cut_short_in(job) : std::set<std::string>();
+    for (const Document& finding : job.at("findings")) {
+      if (can_accept(finding)) {
+        unnamed.erase(text_in(finding, "file"));
+      }
+    }
+    for (const std::string& file : unnamed) {
+      const Document finding{{"rule", "import-failed"},
+                             {"level", name_of(report::Level::Error)},
+                             {"message", "not checked, since a file that it needs is broken"},
+                             {"file", file},
+                             {"line", 1},
+                             {"column", 1},
+                             {"whole_file", true},
+                             {"evidence", Document::array()},
+                             {"next_step", "mend what it imports or includes"}};
+      job.at("findings").push_back(finding);
+      audit.at("findings").push_back(finding);
+    }
+  }
+}
 
 std::string as_baseline(const Document& audit, const fs::path& root) {
   Namer namer(audit, root);
@@ -148,7 +181,10 @@ void Baseline::apply(Document& audit, const fs::path& root) const {
   }
   left = accepted_;
   accept(audit.at("findings"), left);
-  audit["baseline"] = {{"accepted", accepted_.size() - left.size()}, {"gone", left.size()}};
+  audit["baseline"] = {{"accepted", accepted_.size() - left.size()}};
+  if (is_complete(audit) && report::count_where(audit.at("findings"), "rule", "unaffected") == 0) {
+    audit["baseline"]["gone"] = left.size();
+  }
 }
 
 }  // namespace assay::audit

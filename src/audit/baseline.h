@@ -12,6 +12,10 @@ namespace assay::audit {
 /// Near the start of every baseline.
 inline constexpr std::string_view baseline_mark = R"("assay_baseline")";
 
+/// One broken file is one finding, however many it stops. This gives each of those a finding of its
+/// own, so that a baseline accepts only the ones that it has seen.
+void name_blocked_proofs(report::Document& audit);
+
 /// The audit's errors and warnings, except those which say that something was not checked.
 std::string as_baseline(const report::Document& audit, const fs::path& root);
 

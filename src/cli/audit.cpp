@@ -63,6 +63,9 @@ int audit_once(const fs::path& path, const AuditArguments& own, const Arguments&
   require_own(own.new_baseline, audit::baseline_mark);
 
   audit::JobResult result = audit::audit(path, root, options);
+  if (baseline || !own.new_baseline.empty()) {
+    audit::name_blocked_proofs(result.document);
+  }
   if (!own.new_baseline.empty()) {
     const std::string text = audit::as_baseline(result.document, root);
     if (audit::is_complete(result.document) || !fs::exists(own.new_baseline)) {
@@ -77,9 +80,10 @@ int audit_once(const fs::path& path, const AuditArguments& own, const Arguments&
     baseline->apply(result.document, root);
     options.settings.fail_on = options.settings.fail_on.value_or(report::FailOn::Warning);
   }
-  return deliver(*report::make_overview(std::move(result.document), root,
-                                        std::move(result.illustration), arguments.shows_all),
-                 arguments, options.settings, {root, {}});
+  return deliver(
+      *report::make_overview(std::move(result.document), root, std::move(result.illustration),
+                             arguments.shows_all, options.settings.fail_on),
+      arguments, options.settings, {root, {}});
 }
 
 int run_audit(const AuditArguments& own, const Arguments& arguments, const std::string& signature) {

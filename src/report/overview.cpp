@@ -17,19 +17,32 @@ Tone tone_of(Level level) {
   return level == Level::Error ? Tone::Bad : level == Level::Warning ? Tone::Doubtful : Tone::Good;
 }
 
+FailOn threshold_of(const Document& document, std::optional<FailOn> given) {
+  const bool has_baseline = text_in(document, "job") == "audit" && document.contains("baseline");
+  return given.value_or(has_baseline ? FailOn::Warning : FailOn::Error) == FailOn::Warning
+             ? FailOn::Warning
+             : FailOn::Error;
+}
+
 class Overview : public Report {
  public:
-  Overview(Document document, const fs::path& root, std::string illustration, bool shows_all)
+  Overview(Document document, const fs::path& root, std::string illustration, bool shows_all,
+           std::optional<FailOn> fail_on)
       : document_(std::move(document)),
         root_(root),
         job_(text_in(document_, "job")),
         findings_(findings_in(document_, root)),
         illustration_(std::move(illustration)),
-        shows_all_(shows_all) {
+        shows_all_(shows_all),
+        threshold_(threshold_of(document_, fail_on)) {
     std::size_t errors = 0;
+    // Errors have the first call on the room.
+    std::size_t failures = std::ranges::count(findings_, Level::Error, &Finding::level);
     for (Finding& finding : findings_) {
-      const bool is_shown = shows_all || must_be_said(finding.rule) ||
-                            (finding.level == Level::Error && ++errors <= most_findings);
+      const bool is_shown =
+          shows_all || must_be_said(finding.rule) ||
+          (fails({&finding, 1}, threshold_) &&
+           ++(finding.level == Level::Error ? errors : failures) <= most_findings);
       finding.is_in_summary = !is_shown;
     }
   }
@@ -49,12 +62,14 @@ class Overview : public Report {
     print_table(terminal);
     if (const auto baseline = document_.find("baseline");
         job_ == "audit" && baseline != document_.end()) {
-      terminal.line(fmt::format("The baseline accepts {} of the findings; {} of its own have gone.",
-                                text_in(*baseline, "accepted"), text_in(*baseline, "gone")));
+      const std::string gone = text_in(*baseline, "gone");
+      terminal.line(
+          fmt::format("The baseline accepts {} of the findings{}.", text_in(*baseline, "accepted"),
+                      gone.empty() ? "" : fmt::format("; {} of its own have gone", gone)));
     }
     const bool has_hidden = std::ranges::any_of(findings_, &Finding::is_in_summary);
     terminal.write(job_ + ": ", Tone::Strong)
-        .write(count_findings(document_), fails(findings_, FailOn::Error) ? Tone::Bad : Tone::Good)
+        .write(count_findings(document_), fails(findings_, threshold_) ? Tone::Bad : Tone::Good)
         .line(has_hidden ? "  (--all or --html FILE shows each)" : "", Tone::Faint);
   }
 
@@ -89,13 +104,16 @@ class Overview : public Report {
   std::vector<Finding> findings_;
   std::string illustration_;
   bool shows_all_;
+  FailOn threshold_;
 };
 
 }  // namespace
 
 std::unique_ptr<Report> make_overview(Document document, const fs::path& root,
-                                      std::string illustration, bool shows_all) {
-  return std::make_unique<Overview>(std::move(document), root, std::move(illustration), shows_all);
+                                      std::string illustration, bool shows_all,
+                                      std::optional<FailOn> fail_on) {
+  return std::make_unique<Overview>(std::move(document), root, std::move(illustration), shows_all,
+                                    fail_on);
 }
 
 }  // namespace assay::report

@@ -177,7 +177,7 @@ TEST(Audit, FollowsAChangeThroughLinksSubmodulesAndSettings) {
   work.write("a.ts", "import './b';\n");
   work.write("b.ts", "");
   ASSERT_EQ(work.shell("mv app/sources/m.move . && ln -s ../../m.move app/sources && ln -s "
-                       "facts.ax alias.ax && git init -q")
+                       "facts.ax alias.ax && git init -q && git config color.ui always")
                 .status,
             0);
   const auto after = [&](const std::string& change) {
@@ -223,6 +223,44 @@ TEST(Audit, ABaselineHidesNothingThatWasNotChecked) {
   EXPECT_EQ(read_file(work.path() / "base.json"), accepted);
 }
 
+TEST(Audit, ABaselineAcceptsNoPackageThatDoesNotCompile) {
+  const Workspace work;
+  write_package(work, "app", "app", "fun one(): u64 { 1 } #[test] fun t() { one(); }");
+  ASSERT_EQ(work.run({"audit", "--write-baseline", "base.json"}).status, 0);
+  const std::string accepted = read_file(work.path() / "base.json");
+  write_package(work, "app", "app", "fun one(): u64 { 1 } #[test] fun t() { two(); }");
+  EXPECT_EQ(work.run({"audit", "--write-baseline", "base.json"}).status, 1);
+  EXPECT_EQ(read_file(work.path() / "base.json"), accepted);
+  const Reply reply = work.run({"audit", "--json", "--baseline", "base.json"});
+  EXPECT_FALSE(reply.json.at("baseline").contains("gone"));
+}
+
+TEST(Audit, ABaselineAcceptsOnlyTheBlockedProofsThatItHasSeen) {
+  REQUIRE_TOOL("coqc");
+  REQUIRE_TOOL("git");
+  const Workspace work;
+  const std::string blocked = "Require Import Broken.\nTheorem t : True. exact I. Qed.\n";
+  work.write("_CoqProject", "-R . P\n");
+  work.write("Broken.v", "Definition n := absent.\n");
+  work.write("A.v", blocked);
+  work.write("B.v", blocked);
+  ASSERT_EQ(work.run({"audit", "--write-baseline", "base.json"}).status, 0);
+  commit(work);
+  const auto gate = [&] { return work.run({"audit", "--baseline", "base.json"}); };
+  EXPECT_EQ(gate().status, 0);
+
+  append(work, "A.v", "\n");
+  const Reply partial = work.run({"audit", "--baseline", "base.json", "--since", "HEAD"});
+  EXPECT_EQ(partial.status, 0) << partial.out;
+  EXPECT_THAT(partial.out, Not(HasSubstr("have gone")));
+  work.write("New.v", blocked);
+  EXPECT_EQ(gate().status, 1);
+  EXPECT_THAT(gate().out, ::testing::ContainsRegex("New.v.*error.*not checked"));
+  fs::remove(work.path() / "New.v");
+  append(work, "B.v", "Theorem f : False. Admitted.\n");
+  EXPECT_EQ(gate().status, 1);
+}
+
 TEST(Audit, ABaselineAcceptsOldFindingsAndFailsOnNewOnes) {
   REQUIRE_TOOL("coqc");
   REQUIRE_TOOL("z3");
@@ -248,6 +286,8 @@ TEST(Audit, ABaselineAcceptsOldFindingsAndFailsOnNewOnes) {
   EXPECT_EQ(gate().json.at("baseline").at("gone"), 1);
   work.write("move/sources/more.move", "module 0xa0c::more { public fun one(): u64 { 1 } }\n");
   EXPECT_EQ(gate().status, 1);
+  EXPECT_THAT(work.run({"audit", "--baseline", "base.json"}).out,
+              ::testing::ContainsRegex("more.move:1:[0-9]+: warning"));
 
   work.write("base.json", "<<<<<<< HEAD\n");
   EXPECT_THAT(gate().err, HasSubstr("base.json is not what --write-baseline writes"));
