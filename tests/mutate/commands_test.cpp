@@ -98,10 +98,14 @@ echo 'Test result: OK. Total tests: 1; passed: 1; failed: 0'
 TEST(Command, ARunThatIsKilledResumes) {
   const MovePackage work(compared);
   const std::string script =
-      "if [ ! -e once ] && grep -q 'a>=b' {}/sources/m.move; then touch once; kill -9 $PPID; fi";
+      "if [ -e once ]; then grep -Eo 'a[<>=!]+b' {}/sources/m.move >>repeated; "
+      "elif grep -q 'a>=b' {}/sources/m.move; then touch once; kill -9 $PPID; fi";
   EXPECT_NE(judge_by(work, {"-j1", "--run", script}).status, 0);
   const Reply resumed = judge_by(work, {"-j1", "--run", script});
-  EXPECT_EQ(resumed.json.at("cached"), 4);
+  // The baseline, and the mutant that was cut short.
+  EXPECT_EQ(read_file(work.path() / "repeated"), "a>b\na>=b\n");
+  // The invalid mutant is judged so quickly that its entry may have waited for a shared commit.
+  EXPECT_GE(resumed.json.at("cached"), 3);
   EXPECT_EQ(resumed.json.at("survived"), 4);
 }
 
