@@ -89,12 +89,16 @@ const Document& list_in(const Document& object, const char* name) {
   return found != object.end() && found->is_array() ? *found : none;
 }
 
-std::string text_in(const Document& object, const char* name) {
-  const auto found = object.find(name);
-  if (found == object.end() || found->is_null()) {
+std::string text_of(const Document& value) {
+  if (value.is_null()) {
     return {};
   }
-  return found->is_string() ? found->get<std::string>() : found->dump();
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+std::string text_in(const Document& object, const char* name) {
+  const auto found = object.find(name);
+  return found == object.end() ? "" : text_of(*found);
 }
 
 int number_in(const Document& object, const char* name, int otherwise) {

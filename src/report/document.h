@@ -20,7 +20,9 @@ Document parse_document(std::string_view text, std::string_view name);
 std::vector<const Document*> jobs_in(const Document& document);
 /// Empty if the object has no such list.
 const Document& list_in(const Document& object, const char* name);
-/// Empty if there is no such field. A number is written out.
+/// Empty for null. Any other value that is not a string is written out.
+std::string text_of(const Document& value);
+/// Empty if there is no such field.
 std::string text_in(const Document& object, const char* name);
 /// `otherwise` unless the field is a whole number that fits.
 int number_in(const Document& object, const char* name, int otherwise);

@@ -107,7 +107,7 @@ TEST(Reports, SayWhereEachFindingIs) {
 TEST(Reports, PassOverSavedFieldsOfTheWrongType) {
   const Workspace work;
   work.write("r.json", R"({"schema": 1, "job": "audit", "jobs": [
-    {"job": "verify", "results": [{"counted": 0, "trust": []}]},
+    {"job": "verify", "results": [{"counted": 0, "trust": [], "claims": [{"axioms": [{}]}]}]},
     {"job": "test", "tests": [{"schedules": "many"}]},
     {"job": "mutate", "mutants": [3], "scores": [{}]}],
     "findings": [{"message": "odd", "file": "r.json", "line": [], "column": 1e99}]})");

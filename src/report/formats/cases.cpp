@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <ranges>
+
 #include "base/text.h"
 
 namespace assay::report {
@@ -20,8 +22,9 @@ void add_proofs(const Document& file, std::vector<Case>& cases) {
     if (claim.contains("reason")) {
       parts.push_back(text_in(claim, "reason"));
     }
-    if (const std::vector<std::string> axioms = list_in(claim, "axioms"); !axioms.empty()) {
-      parts.push_back(fmt::format("uses {}", fmt::join(axioms, ", ")));
+    if (const Document& axioms = list_in(claim, "axioms"); !axioms.empty()) {
+      parts.push_back(
+          fmt::format("uses {}", fmt::join(axioms | std::views::transform(text_of), ", ")));
     }
     cases.push_back({path, text_in(claim, "name"), verdict, fmt::to_string(fmt::join(parts, "; ")),
                      &claim, error_unless(verdict == "proved")});
