@@ -30,6 +30,8 @@ TEST(PErrors, NameThePlaceAndTheCause) {
        "creates `Other`, which its module does not bind"},
       {main_that("") + "module A = union A, { Main };", "the module `A` is defined by itself"},
       {main_that("") + "invariant safe_: true;", "`invariant` is for PVerifier"},
+      {main_that("") + "event e; scenario S observes e { start cold state A {} }",
+       "`scenario` is newer than P 3.1"},
       {main_that("assert true ==> true;"), "`==>` is for PVerifier"},
       {main_that("assert " + std::string(100'000, '(')), "nests past the limit of 500"},
       {"/* open", "this comment is never closed"},

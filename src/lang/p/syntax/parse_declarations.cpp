@@ -30,6 +30,8 @@ void Parser::declaration() {
     expect(";");
   } else if (at("test") || at("implementation")) {
     test(take().text() == "implementation");
+  } else if (at("scenario")) {
+    fail(peek().span, "`scenario` is newer than P 3.1, the version that assay reads");
   } else {
     unexpected("a declaration, such as `event`, `type`, `machine`, `spec`, `fun` or `test`");
   }
