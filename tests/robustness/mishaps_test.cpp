@@ -227,6 +227,9 @@ class Mishap : public ::testing::TestWithParam<Trial> {
 
   /// Half-way through the job's first run, as far as chance has it.
   void interrupt_at_random(const std::string& signal, int status) {
+    // The leak checker starts processes of its own at exit, which a kill would leave as strays.
+    const std::string job =
+        (signal == "KILL" ? "ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 " : "") + command;
     std::string said;
     // If the job is over first, the moment is moved forward.
     for (double delay = seconds * static_cast<double>(draw(1000)) / 1000;
@@ -235,7 +238,7 @@ class Mishap : public ::testing::TestWithParam<Trial> {
       said =
           work.shell(fmt::format(
                          "{} {} >../printed & sleep {:.4f}; kill -{} $!; wait $!; echo $?; strays",
-                         with_strays, command, delay, signal))
+                         with_strays, job, delay, signal))
               .out;
     }
     EXPECT_EQ(said, fmt::format("{}\n", status));
